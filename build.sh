@@ -52,7 +52,7 @@ require() {
 develop() {
     cd "$root"
     require requirements-dev.txt
-    python -m looplab_site.foundation
+    python -m looplab_site.bundles
 }
 
 lint() {

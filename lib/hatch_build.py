@@ -1,4 +1,4 @@
-"""Puts the lessons and the built foundation into the wheel."""
+"""Puts the lessons and the built bundles into the wheel."""
 
 import sys
 import tempfile
@@ -10,24 +10,24 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class FoundationHook(BuildHookInterface[Any]):
+class BundlesHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An editable install runs from the checkout, and builds what it needs as it goes.
         if version == "editable":
             return
         root = Path(self.root)
         sys.path.insert(0, str(root / "lib"))
+        from looplab_site.bundles import build_bundles
         from looplab_site.errors import BuildError
-        from looplab_site.foundation import prepare_foundation
 
         self._scratch = tempfile.TemporaryDirectory()
         try:
-            prepare_foundation(self._step).copy_to(Path(self._scratch.name))
+            build_bundles(self._step).copy_to(Path(self._scratch.name))
         except BuildError as error:
             self.app.abort(str(error))
         build_data["force_include"].update(
             {
-                self._scratch.name: "looplab_site/foundation/prebuilt",
+                self._scratch.name: "looplab_site/bundles/prebuilt",
                 str(root / "lessons"): "looplab_site/lessons",
             }
         )

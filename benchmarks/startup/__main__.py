@@ -1,4 +1,4 @@
-"""Builds the three sites, measures them in turn, and prints the tables of docs/performance.md."""
+"""Builds the three sites, measures them in turn, and prints the tables of the performance doc."""
 
 import argparse
 import os

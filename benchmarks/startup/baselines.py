@@ -8,9 +8,9 @@ from pathlib import Path
 
 import nbformat
 
+from looplab_site.bundles.runtime import PYODIDE, REQUIREMENTS, browser_wheels, pyodide_version
+from looplab_site.bundles.shell import CONFIG, KERNEL_EXTENSION, installed, run_jupyterlite
 from looplab_site.cache import cached, fingerprint, write_files
-from looplab_site.foundation.runtime import PYODIDE, REQUIREMENTS, browser_wheels, pyodide_version
-from looplab_site.foundation.shell import CONFIG, KERNEL_EXTENSION, installed, run_jupyterlite
 from looplab_site.progress import silent
 from looplab_site.site.lessons import contents_index
 

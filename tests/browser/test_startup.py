@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from looplab_site.foundation.runtime import PYODIDE
+from looplab_site.bundles.runtime import PYODIDE
 from tests.browser.harness import Notebook
 
 LESSON = "01-one-call"

@@ -1,4 +1,4 @@
-"""Exercises, judged by what the learner's code does. docs/authoring.md shows how to write one."""
+"""Exercises, judged by what the learner's code does. See docs/instructors/authoring.md."""
 
 from looplab.exercises.attempt import Attempt, Run
 from looplab.exercises.checking import MIME_TYPE, check, needs, use_checks

@@ -1,4 +1,4 @@
-"""Records what a cell did, for the diagram under it. docs/trace.md describes the format."""
+"""Records what a cell did, for its diagram. docs/contributors/trace.md describes the format."""
 
 from looplab.tracing.active import capture, cell_trace, span, trace
 from looplab.tracing.calls import CallRecord, start_call

@@ -150,15 +150,15 @@ def _alternatives(lesson: Lesson, answers: list[Answer], reached: Reached) -> It
     with LessonRun(lesson, reached=reached) as run:
         for cell in (cell for cell in lesson.cells if cell.kind == "code"):
             if "interactive" in cell.tags:
-                result = run.rehearse(cell)
+                result = run.dry_run(cell)
                 if result.error and not isinstance(result.error, Stopped):
                     yield _raised(result, "Given its own suggestions, this cell")
                 continue
             if cell.exercise:
-                if problem := _verdict(run.rehearse(cell), "The starter", "not_yet"):
+                if problem := _verdict(run.dry_run(cell), "The starter", "not_yet"):
                     yield problem
                 for answer in (a for a in answers if a.exercise == cell.exercise.name):
-                    if problem := _answer_fault(answer, run.rehearse(answer.cell)):
+                    if problem := _answer_fault(answer, run.dry_run(answer.cell)):
                         yield problem
             run.run(run.solved(cell))
 

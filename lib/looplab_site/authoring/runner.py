@@ -135,7 +135,7 @@ class LessonRun:
         self.cells.append(self._run(cell, None))
         return self.cells[-1]
 
-    def rehearse(self, cell: Cell) -> CellRun:
+    def dry_run(self, cell: Cell) -> CellRun:
         """Runs a cell, then forgets the names that it bound."""
         with self._names_restored():
             return self._run(cell, None)

@@ -1,12 +1,12 @@
-"""Puts a course and the foundation together as a folder of static files."""
+"""Puts a course and the bundles together as a folder of static files."""
 
 import json
 import tempfile
 from pathlib import Path
 
+from looplab_site.bundles import build_bundles
 from looplab_site.cache import cache_folder, files_in
 from looplab_site.course import Course, Problem, manifest
-from looplab_site.foundation import prepare_foundation
 from looplab_site.pages import write_pages
 from looplab_site.progress import Progress, silent
 from looplab_site.site.app import app_files
@@ -26,19 +26,19 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
     notebooks, checks = notebook_files(course), checks_sources(course)
     listing = {"course.json": json.dumps(manifest(course), indent=1).encode()}
     refuse_keys({**notebooks, **checks, **listing}, course)
-    foundation = prepare_foundation(progress)
+    bundles = build_bundles(progress)
     with tempfile.TemporaryDirectory() as scratch:
         with progress("Running the lessons for their reading pages"):
             problems = write_pages(course, Path(scratch), cache_dir=cache_folder() / "pages")
         pages = files_in(Path(scratch))
         refuse_keys(pages, course)
         files: SiteFiles = {
-            **under("app", {**app_files(foundation, course, checks), **notebooks}),
-            **under("assets", files_in(foundation.web / "assets")),
+            **under("app", {**app_files(bundles, course, checks), **notebooks}),
+            **under("assets", files_in(bundles.web / "assets")),
             **pages,
             **listing,
             "downloads/practice_model.pyz": practice_model_app(),
-            "licenses.txt": licenses_text(foundation).encode(),
+            "licenses.txt": licenses_text(bundles).encode(),
             # Without it, GitHub Pages drops files whose names start with an underscore.
             ".nojekyll": b"",
         }

@@ -7,11 +7,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from looplab_site.bundles import Bundles
+from looplab_site.bundles.shell import KERNEL_EXTENSION
 from looplab_site.cache import files_in
 from looplab_site.course import Course
 from looplab_site.errors import BuildError
-from looplab_site.foundation import Foundation
-from looplab_site.foundation.shell import KERNEL_EXTENSION
 from looplab_site.site.files import SiteFiles, under
 from looplab_site.site.kernel import Kernel, kernel_for
 
@@ -20,20 +20,20 @@ EXTENSION = "extensions/looplab"
 INTERFACE_FILES = Path(__file__).with_name("interface_files.txt")
 
 
-def app_files(foundation: Foundation, course: Course, checks: Mapping[str, bytes]) -> SiteFiles:
-    shell = files_in(foundation.shell)
+def app_files(bundles: Bundles, course: Course, checks: Mapping[str, bytes]) -> SiteFiles:
+    shell = files_in(bundles.shell)
     del shell["licenses.json"]
-    kernel = kernel_for(foundation, checks)
-    config = _config(foundation, course, kernel)
-    scripts = _interface_scripts(foundation, config)
-    page = _notebook_page(foundation, course, kernel, scripts)
+    kernel = kernel_for(bundles, checks)
+    config = _config(bundles, course, kernel)
+    scripts = _interface_scripts(bundles, config)
+    page = _notebook_page(bundles, course, kernel, scripts)
     # The page itself names JupyterLite's first two scripts.
     first = re.findall(r"\.\./([\w/.-]+\.js\?_=\w+)", page)
     startup = {"version": 1, "runtime": kernel.startup, "interface": [*first, *scripts]}
     return {
         **shell,
         **kernel.files,
-        **under(EXTENSION, files_in(foundation.web / "extension")),
+        **under(EXTENSION, files_in(bundles.web / "extension")),
         "jupyter-lite.json": json.dumps(config).encode(),
         "notebooks/index.html": page.encode(),
         "startup.json": json.dumps(startup).encode(),
@@ -44,10 +44,10 @@ def _read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def _config(foundation: Foundation, course: Course, kernel: Kernel) -> Any:
-    config = _read_json(foundation.shell / "jupyter-lite.json")
+def _config(bundles: Bundles, course: Course, kernel: Kernel) -> Any:
+    config = _read_json(bundles.shell / "jupyter-lite.json")
     data = config["jupyter-config-data"]
-    extension = _read_json(foundation.web / "extension" / "package.json")
+    extension = _read_json(bundles.web / "extension" / "package.json")
     data["federated_extensions"].append(
         {"name": extension["name"], **extension["jupyterlab"]["_build"]}
     )
@@ -69,14 +69,14 @@ def _config(foundation: Foundation, course: Course, kernel: Kernel) -> Any:
     return config
 
 
-def _interface_scripts(foundation: Foundation, config: Any) -> list[str]:
+def _interface_scripts(bundles: Bundles, config: Any) -> list[str]:
     """The addresses, relative to app/, of the scripts that opening a lesson loads."""
     lines = INTERFACE_FILES.read_text("utf-8").splitlines()
     extensions = config["jupyter-config-data"]["federated_extensions"]
     return [
         *(f"extensions/{extension['name']}/{extension['load']}" for extension in extensions),
         *(line for line in lines if not line.startswith("#")),
-        *(f"{EXTENSION}/{name}" for name in _first_chunks(foundation.web / "extension")),
+        *(f"{EXTENSION}/{name}" for name in _first_chunks(bundles.web / "extension")),
     ]
 
 
@@ -89,12 +89,10 @@ def _first_chunks(extension: Path) -> list[str]:
     return [f"static/{path.name}?v={path.name.split('.')[1]}" for path in chunks]
 
 
-def _notebook_page(
-    foundation: Foundation, course: Course, kernel: Kernel, scripts: list[str]
-) -> str:
+def _notebook_page(bundles: Bundles, course: Course, kernel: Kernel, scripts: list[str]) -> str:
     preloads = "".join(f'<link rel="preload" as="script" href="../{url}">\n' for url in scripts)
-    page = (foundation.shell / "notebooks" / "index.html").read_text("utf-8")
-    early = (foundation.web / "boot" / "early.js").read_text("utf-8").strip()
+    page = (bundles.shell / "notebooks" / "index.html").read_text("utf-8")
+    early = (bundles.web / "boot" / "early.js").read_text("utf-8").strip()
     loading = (JUPYTER / "loading.html").read_text("utf-8")
     edits = {
         r"<html>": '<html lang="en">',

@@ -4,9 +4,9 @@ import json
 import zipfile
 from pathlib import Path
 
-from looplab_site.foundation import Foundation
-from looplab_site.foundation.packs import zip_bytes
-from looplab_site.foundation.sources import package_files
+from looplab_site.bundles import Bundles
+from looplab_site.bundles.packs import zip_bytes
+from looplab_site.bundles.sources import package_files
 
 MAIN = b"""\
 import sys
@@ -28,13 +28,13 @@ def practice_model_app() -> bytes:
     return b"#!/usr/bin/env python3\n" + archive
 
 
-def licenses_text(foundation: Foundation) -> str:
+def licenses_text(bundles: Bundles) -> str:
     """The licence of everything that the site bundles. Packages with one text share an entry."""
     listings: list[Path] = [
-        *(part / "licenses.json" for part in (foundation.web, foundation.runtime)),
-        *sorted(foundation.shell.rglob("*licenses.json")),
+        *(part / "licenses.json" for part in (bundles.web, bundles.runtime)),
+        *sorted(bundles.shell.rglob("*licenses.json")),
     ]
-    names_by_text = {(foundation.web / "LICENSE").read_text("utf-8").strip(): {"Looplab"}}
+    names_by_text = {(bundles.web / "LICENSE").read_text("utf-8").strip(): {"Looplab"}}
     for listing in listings:
         for package in json.loads(listing.read_bytes())["packages"]:
             text = package["extractedText"].strip() or f"Licence: {package['licenseId']}"

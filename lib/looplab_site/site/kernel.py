@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from looplab_site.bundles import Bundles
+from looplab_site.bundles.library import STARTUP_SCRIPT
+from looplab_site.bundles.packs import hashed_name, startup_pack
+from looplab_site.bundles.shell import KERNEL_EXTENSION
 from looplab_site.cache import files_in
-from looplab_site.foundation import Foundation
-from looplab_site.foundation.library import STARTUP_SCRIPT
-from looplab_site.foundation.packs import hashed_name, startup_pack
-from looplab_site.foundation.shell import KERNEL_EXTENSION
 from looplab_site.site.files import SiteFiles, under
 
 LIBRARY = "/lib/python3.14"
@@ -32,8 +32,8 @@ class Kernel:
     """What starting Python downloads."""
 
 
-def kernel_for(foundation: Foundation, checks: Mapping[str, bytes]) -> Kernel:
-    shipped = {**files_in(foundation.runtime), **files_in(foundation.library)}
+def kernel_for(bundles: Bundles, checks: Mapping[str, bytes]) -> Kernel:
+    shipped = {**files_in(bundles.runtime), **files_in(bundles.library)}
     lock = json.loads(shipped.pop("lock.json").read_bytes())
     del shipped["licenses.json"]
     checks_name, checks_pack = startup_pack(
@@ -58,14 +58,14 @@ def kernel_for(foundation: Foundation, checks: Mapping[str, bytes]) -> Kernel:
         scripts[name] = source.encode()
         return name
 
-    loader = add_script("loader", (foundation.web / "boot" / "loader.js").read_text("utf-8"))
+    loader = add_script("loader", (bundles.web / "boot" / "loader.js").read_text("utf-8"))
     start = add_script(
         "start",
         f"import {{ startPython }} from './{loader}';\n"
         f"export const loadPyodide = startPython({json.dumps(runtime)});\n",
     )
-    [stock] = foundation.shell.glob(f"extensions/{KERNEL_EXTENSION}/static/comlink.worker.*.js")
-    stock_worker = stock.relative_to(foundation.shell).as_posix()
+    [stock] = bundles.shell.glob(f"extensions/{KERNEL_EXTENSION}/static/comlink.worker.*.js")
+    stock_worker = stock.relative_to(bundles.shell).as_posix()
     # The loader is named too, so that it downloads alongside the script that imports it.
     imports = (f"./{loader}", f"./{start}", f"../{stock_worker}")
     worker = add_script("worker", "".join(f"import '{name}';\n" for name in imports))

@@ -1,4 +1,4 @@
-from looplab_site.foundation.tools import MODULES
+from looplab_site.bundles.tools import MODULES
 
 
 def axe(page, include=None):

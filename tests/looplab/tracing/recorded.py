@@ -147,7 +147,7 @@ class Recorded:
         return json.loads(self.trace["texts"][ref])
 
     def sent(self, index):
-        """A call's messages, rebuilt as docs/trace.md describes."""
+        """A call's messages, rebuilt as docs/contributors/trace.md describes."""
         call = self.trace["calls"][index]
         messages = (
             self.sent(call["base"])

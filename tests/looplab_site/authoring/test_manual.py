@@ -1,4 +1,4 @@
-"""The examples in docs/authoring.md work as they are written."""
+"""The examples in docs/instructors/authoring.md work as they are written."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from looplab_site.authoring import check_course, new_course, new_lesson
 from tests.looplab_site.courses import write_course
 
-MANUAL = Path(__file__).parents[3] / "docs" / "authoring.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "instructors" / "authoring.md"
 
 
 def example(containing):

@@ -1,4 +1,4 @@
-/** The trace as `looplab.tracing` writes it. docs/trace.md describes each field. */
+/** The trace as `looplab.tracing` writes it. docs/contributors/trace.md describes each field. */
 
 export const MIME_TYPE = 'application/vnd.looplab.trace+json';
 export const VERSION = 1;

@@ -23,7 +23,7 @@ def note_open(event: str, arguments: tuple[object, ...]) -> None:
         opened.add(str(arguments[0]))
 
 
-def rehearse() -> None:
+def run_first_cell() -> None:
     sys.addaudithook(note_open)
     importlib.import_module("looplab_boot").start()
     kernel = sys.modules["pyodide_kernel"]
@@ -53,7 +53,7 @@ def as_shipped(path: str) -> str:
 
 
 core = imported_sources()
-rehearse()
+run_first_cell()
 read = {path for path in opened if path.startswith(ROOT) and os.path.isfile(path)}
 stages = {"core": core, "kernel": (imported_sources() | read) - core}
 used = {stage: sorted(map(as_shipped, paths)) for stage, paths in stages.items()}

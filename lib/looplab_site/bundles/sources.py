@@ -4,9 +4,9 @@ import ast
 import sys
 from pathlib import Path
 
+from looplab_site.bundles.tools import LIB
 from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
-from looplab_site.foundation.tools import LIB
 
 PACKAGES = ("looplab", "practice_model")
 

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
+from looplab_site.bundles.tools import LIB, WEB, install_npm_packages, node, run
 from looplab_site.cache import cached, fingerprint
-from looplab_site.foundation.tools import LIB, WEB, install_npm_packages, node, run
 from looplab_site.progress import Progress
 
 

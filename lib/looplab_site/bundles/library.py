@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
+from looplab_site.bundles.packs import split_into_packs
+from looplab_site.bundles.runtime import IN_PYODIDE, Runtime
+from looplab_site.bundles.sources import PACKAGES, package_files
+from looplab_site.bundles.tools import install_npm_packages, run_in_pyodide
 from looplab_site.cache import cached, files_in, fingerprint, write_files
-from looplab_site.foundation.packs import split_into_packs
-from looplab_site.foundation.runtime import IN_PYODIDE, Runtime
-from looplab_site.foundation.sources import PACKAGES, package_files
-from looplab_site.foundation.tools import install_npm_packages, run_in_pyodide
 from looplab_site.progress import Progress
 
 STARTUP_SCRIPT = "site-packages/looplab/browser/startup.py"

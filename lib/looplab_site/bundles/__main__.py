@@ -3,8 +3,8 @@
 import sys
 from contextlib import AbstractContextManager, nullcontext
 
+from looplab_site.bundles.tools import install_npm_packages
 from looplab_site.errors import BuildError
-from looplab_site.foundation.tools import install_npm_packages
 
 
 def announce(description: str) -> AbstractContextManager[None]:

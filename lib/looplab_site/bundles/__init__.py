@@ -8,17 +8,17 @@ import shutil
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from looplab_site.foundation.library import build_library
-from looplab_site.foundation.runtime import build_runtime
-from looplab_site.foundation.shell import build_shell
-from looplab_site.foundation.web import build_web
+from looplab_site.bundles.library import build_library
+from looplab_site.bundles.runtime import build_runtime
+from looplab_site.bundles.shell import build_shell
+from looplab_site.bundles.web import build_web
 from looplab_site.progress import Progress, silent
 
 PREBUILT = Path(__file__).parent / "prebuilt"
 
 
 @dataclass(frozen=True)
-class Foundation:
+class Bundles:
     shell: Path
     """JupyterLite's notebook app, as its own builder leaves it."""
     web: Path
@@ -33,12 +33,12 @@ class Foundation:
             shutil.copytree(part, folder / name)
 
 
-def prepare_foundation(progress: Progress = silent) -> Foundation:
+def build_bundles(progress: Progress = silent) -> Bundles:
     if PREBUILT.is_dir():
-        return Foundation(*(PREBUILT / part.name for part in fields(Foundation)))
+        return Bundles(*(PREBUILT / part.name for part in fields(Bundles)))
     web = build_web(progress)
     runtime = build_runtime(progress)
-    return Foundation(
+    return Bundles(
         shell=build_shell(progress),
         web=web,
         runtime=runtime.shipped,

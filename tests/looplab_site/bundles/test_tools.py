@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from looplab_site.bundles import runtime, tools
 from looplab_site.errors import BuildError
-from looplab_site.foundation import runtime, tools
 from looplab_site.progress import silent
 
 

@@ -7,9 +7,9 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+from looplab_site.bundles.tools import LIB, run
 from looplab_site.cache import cached, fingerprint
 from looplab_site.errors import BuildError
-from looplab_site.foundation.tools import LIB, run
 from looplab_site.progress import Progress
 
 CONFIG = LIB.parent / "jupyterlite_config.json"

@@ -4,7 +4,7 @@ import json
 import random
 import zipfile
 
-from looplab_site.foundation.packs import DEFERRED_PACK_BYTES, split_into_packs
+from looplab_site.bundles.packs import DEFERRED_PACK_BYTES, split_into_packs
 
 
 def unzip(data):

@@ -12,11 +12,10 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from looplab_site.cache import cached, files_in, fingerprint, write_files
-from looplab_site.foundation import packs
-from looplab_site.foundation.shell import installed, kernel_extension
-from looplab_site.foundation.sources import standard_imports
-from looplab_site.foundation.tools import (
+from looplab_site.bundles import packs
+from looplab_site.bundles.shell import installed, kernel_extension
+from looplab_site.bundles.sources import standard_imports
+from looplab_site.bundles.tools import (
     MODULES,
     NETWORK_ADVICE,
     WEB,
@@ -24,6 +23,7 @@ from looplab_site.foundation.tools import (
     run,
     run_in_pyodide,
 )
+from looplab_site.cache import cached, files_in, fingerprint, write_files
 from looplab_site.progress import Progress
 
 HERE = Path(__file__).parent
@@ -102,7 +102,7 @@ def _files_used_at_startup(tree: Path, imports: list[str]) -> dict[str, list[str
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         (work / "imports.json").write_text(json.dumps(imports))
-        run_in_pyodide(IN_PYODIDE / "rehearse.py", tree, work)
+        run_in_pyodide(IN_PYODIDE / "record_imports.py", tree, work)
         return dict(json.loads((work / "used.json").read_text()))
 
 
