@@ -50,8 +50,15 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Decision:
-    """Text or tool calls, with one line on why, for the trace to show."""
+    """Text or tool calls, with one line on why, for the trace to show.
+
+    `declined` says why a request was not carried out, and `suggestion` is a wording that would
+    be. `unfollowed` holds the instructions that had no effect on the reply.
+    """
 
     text: str | None
     calls: tuple[Call, ...]
     reason: str
+    declined: str = ""
+    suggestion: str = ""
+    unfollowed: tuple[str, ...] = ()
