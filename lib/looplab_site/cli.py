@@ -1,5 +1,6 @@
 """The `looplab` command."""
 
+import io
 import sys
 import threading
 import time
@@ -177,6 +178,9 @@ def new_copy(
 
 
 def main() -> None:
+    # A pipe on Windows has a legacy encoding, which lacks most of the world's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="looplab")
     except (BuildError, CourseError) as error:
