@@ -1,5 +1,6 @@
 """Reads a course folder, and turns its lessons into the notebooks that learners open."""
 
+from .checks import marking_checks, published_checks
 from .folders import bundled_lessons_folder
 from .loader import load_course
 from .model import Cell, Course, Exercise, Lesson, Prediction, Settings
@@ -20,4 +21,6 @@ __all__ = [
     "learner_notebook",
     "load_course",
     "manifest",
+    "marking_checks",
+    "published_checks",
 ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from .model import Cell, Course, Exercise, Prediction
+from .model import Cell, Course, Exercise, Lesson, Prediction
 from .prose import Addresses, inline_images, relink
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -30,12 +30,20 @@ def prediction_card(
     }
 
 
-def help_card(course: Course, exercise: Exercise, addresses: Addresses) -> dict[str, Any]:
+def help_card(
+    course: Course, lesson: Lesson, exercise: Exercise, addresses: Addresses
+) -> dict[str, Any]:
     hints = [inline_images(relink(h.source, course, addresses), h) for h in exercise.hints]
-    solution = exercise.solution if course.settings.solutions else None
+    solution = exercise.solution if lesson.shows_solution(exercise) else None
     return {
         "name": exercise.name,
         "optional": exercise.optional,
         "hints": [{"html": _MARKDOWN.render(hint)} for hint in hints],
         "solution": solution.source if solution else None,
+        **points_of(exercise),
     }
+
+
+def points_of(exercise: Exercise) -> dict[str, float]:
+    """Left out when there are none, so that a lesson without points keeps its hash."""
+    return {} if exercise.points is None else {"points": exercise.points}

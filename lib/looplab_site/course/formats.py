@@ -22,6 +22,7 @@ _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
 _REGION = re.compile(r"\s*<!--\s*#\s*(end)?(?:region|markdown|md)\b(.*?)-->", re.IGNORECASE)
 _PYTHON = re.compile(r"\s*i?python3?(\s.*)?", re.IGNORECASE)
+_TAG = re.compile(r"[\w-]+(?:[.=]\d+)*")
 # For editors that cannot set tags, such as Colab.
 _TAG_COMMENT = {
     "code": re.compile(r"\s*#\s*tags?\s*:(.*)(?:\n|\Z)", re.IGNORECASE),
@@ -45,7 +46,7 @@ def _with_comment_tags(cell: Cell) -> Cell:
         cell,
         source=cell.source[comment.end() :],
         place=cell.place.down(comment[0].count("\n")),
-        tags=cell.tags | set(re.findall(r"[\w-]+", comment[1])),
+        tags=cell.tags | set(_TAG.findall(comment[1])),
     )
 
 
@@ -148,7 +149,7 @@ def _tags(options: str, place: Place) -> frozenset[str]:
     listed = re.search(r"\btags\"?\s*[=:]\s*\[(.*?)\]", options)
     if not listed and re.search(r"\btags?\b", options, re.IGNORECASE):
         raise CourseError(place, 'Write tags as a list, such as tags=["exercise", "optional"].')
-    return frozenset(re.findall(r"[\w-]+", listed[1]) if listed else ())
+    return frozenset(_TAG.findall(listed[1]) if listed else ())
 
 
 def _read_notebook(text: str, path: Path) -> tuple[Metadata, list[Cell]]:

@@ -27,6 +27,7 @@ TAGS = {
     "hint": "markdown",
 }
 _EXCLUSIVE = {"so-far", "exercise", "solution", "interactive", "raises", "predict", "hint"}
+_POINTS = re.compile(r"graded|points[-=](\d+(?:\.\d+)?)")
 _WORDS_A_MINUTE = 120
 _MINUTES_AN_EXERCISE = 5
 
@@ -60,11 +61,11 @@ def _known_tags(cell: Cell) -> frozenset[str]:
     tags = set()
     for written in sorted(cell.tags):
         tag = written.lower().replace("_", "-").replace("raises-exception", "raises")
-        if TAGS.get(tag) == cell.kind:
+        if TAGS.get(tag) == cell.kind or _is_points(tag, cell, place):
             tags.add(tag)
         elif tag in TAGS:
             raise CourseError(place, f"The tag `{tag}` belongs on a {TAGS[tag]} cell.")
-        elif meant := nearest(tag, TAGS, cutoff=0.75):
+        elif meant := nearest(tag, TAGS):
             raise CourseError(place, f"Unknown tag `{written}`. Did you mean `{meant}`?")
     if len(clash := sorted(tags & _EXCLUSIVE)) > 1:
         raise CourseError(place, f"A cell cannot be both `{clash[0]}` and `{clash[1]}`.")
@@ -73,6 +74,15 @@ def _known_tags(cell: Cell) -> frozenset[str]:
     if tags and not cell.source:
         raise CourseError(place, "This cell has tags but is empty.")
     return frozenset(tags)
+
+
+def _is_points(tag: str, cell: Cell, place: Place) -> bool:
+    """Other tools put tags like these on cells of any kind, so they count only on an exercise."""
+    if "exercise" not in map(str.lower, cell.tags) or not re.match(r"points?\b|graded$", tag):
+        return False
+    if not _POINTS.fullmatch(tag):
+        raise CourseError(place, "Write points as a tag such as `points-3`, or `graded` for one.")
+    return True
 
 
 def _gather_exercises(cells: list[Cell]) -> list[Cell]:
@@ -95,7 +105,9 @@ def _exercise(cell: Cell) -> Exercise:
     if not name:
         place = cell.place.down(cell.source.count("\n"))
         raise CourseError(place, 'An exercise must end with the line `await check("its_name")`.')
-    return Exercise(name, "optional" in cell.tags, hints=(), solution=None)
+    worth = [match[1] for tag in cell.tags if (match := _POINTS.fullmatch(tag))]
+    points = max((float(number) for number in worth if number), default=1.0) if worth else None
+    return Exercise(name, "optional" in cell.tags, hints=(), solution=None, points=points)
 
 
 def _helped(exercise: Exercise, cell: Cell) -> Exercise:

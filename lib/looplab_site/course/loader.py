@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from .folders import bundled_lessons_folder, lesson_file, lesson_folders, settings_file, why_missing
+from .graded import with_course_rules
 from .lesson import read_lesson
 from .model import Course, Lesson, Settings
-from .problems import CourseError, Place
-from .settings import place_of_lesson, read_settings
+from .problems import CourseError, Place, did_you_mean
+from .settings import place_of_key, place_of_lesson, read_settings
 from .so_far import write_so_far
 from .text import tidy
 
@@ -19,6 +20,7 @@ def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course
     shelf = Shelf(settings)
     lessons = tuple(map(shelf.lesson, shelf.listed() if only is None else map(shelf.meant, only)))
     require_unique_exercises(lessons)
+    shelf.require_known_names()
     return Course(shelf.folder, settings, lessons, shelf.glossary())
 
 
@@ -60,13 +62,29 @@ class Shelf:
         part = next((part.title for part in self.settings.parts if lesson_id in part.lessons), "")
         return replace(lesson, cells=cells, part=part)
 
+    def require_known_names(self) -> None:
+        """course.toml may name a lesson that it does not list yet, and its exercises."""
+        file, shown = self.settings.file, self.settings.solutions
+        for lesson_id in shown if isinstance(shown, tuple) else ():
+            if lesson_id not in self.folders:
+                why = why_missing(lesson_id, self.folder, list(self.folders))
+                raise CourseError(place_of_key(file, "solutions"), why)
+        known: set[str] = set()
+        for lesson_id in sorted(self.folders, key=lambda i: i not in self.settings.lesson_ids):
+            if self.settings.points.keys() - known:
+                known |= {exercise.name for exercise in self._as_written(lesson_id).exercises}
+        for name in sorted(self.settings.points.keys() - known):
+            message = f"No lesson has an exercise `{name}`.{did_you_mean(name, known)}"
+            raise CourseError(place_of_key(file, name), message)
+
     def glossary(self) -> Path | None:
         paths = (self.folder / "glossary.md", bundled_lessons_folder() / "glossary.md")
         return next((path for path in paths if path.is_file()), None)
 
     def _as_written(self, lesson_id: str) -> Lesson:
         if lesson_id not in self._written:
-            self._written[lesson_id] = read_lesson(lesson_id, lesson_file(self.folders[lesson_id]))
+            lesson = read_lesson(lesson_id, lesson_file(self.folders[lesson_id]))
+            self._written[lesson_id] = with_course_rules(lesson, self.settings)
         return self._written[lesson_id]
 
     def _earlier(self, lesson_id: str) -> Iterator[Lesson]:

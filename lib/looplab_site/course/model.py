@@ -28,6 +28,8 @@ class Exercise:
     optional: bool
     hints: tuple["Cell", ...]
     solution: "Cell | None"
+    # What it is worth, if it is graded.
+    points: float | None = None
 
     @property
     def check_line(self) -> str:
@@ -45,6 +47,12 @@ class Cell:
     prediction: Prediction | None = None
     # Pictures that the prose shows: the target as written -> (MIME type, base64).
     images: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # A `so-far` cell with the graded solutions that `source` leaves out. Never published.
+    with_solutions: str = ""
+
+    @property
+    def complete_source(self) -> str:
+        return self.with_solutions or self.source
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,11 @@ class Lesson:
     minutes: int
     cells: tuple[Cell, ...]
     part: str = ""
+    # The data files that it uses, by the name under which a cell opens them.
+    files: Mapping[str, Path] = field(default_factory=dict)
+    # Whether its notebook holds the solutions of exercises without points, and of those with.
+    shows_solutions: bool = True
+    shows_graded_solutions: bool = False
 
     @property
     def folder(self) -> Path:
@@ -67,6 +80,14 @@ class Lesson:
     def checks(self) -> Path | None:
         path = self.folder / "checks.py"
         return path if path.is_file() else None
+
+    @property
+    def hidden_checks(self) -> Path | None:
+        path = self.folder / "hidden_checks.py"
+        return path if path.is_file() else None
+
+    def shows_solution(self, exercise: Exercise) -> bool:
+        return self.shows_solutions if exercise.points is None else self.shows_graded_solutions
 
     @property
     def number(self) -> str:
@@ -106,7 +127,10 @@ class Settings:
     title: str
     headline: str
     description: str
-    solutions: bool
+    # For every lesson, or the lessons that show theirs.
+    solutions: bool | tuple[str, ...]
+    # By exercise.
+    points: Mapping[str, float]
     model: DefaultModel | None
     outcomes: tuple[Outcome, ...]
     parts: tuple[Part, ...]

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
-from .cards import help_card, prediction_card
+from .cards import help_card, points_of, prediction_card
 from .model import Cell, Course, Lesson
 from .prose import IN_NOTEBOOK, image_name, place_images, relink
 
@@ -41,7 +41,7 @@ def manifest(course: Course) -> dict[str, Any]:
     return {
         "version": 1,
         "title": settings.title,
-        "solutions": settings.solutions,
+        "solutions": bool(settings.solutions),
         "default_model": asdict(settings.model) if settings.model else None,
         "lessons": [
             {
@@ -54,7 +54,10 @@ def manifest(course: Course) -> dict[str, Any]:
                 "summary": lesson.summary,
                 "minutes": lesson.minutes,
                 "hash": _hash(_cells(course, lesson)),
-                "exercises": [{"name": e.name, "optional": e.optional} for e in lesson.exercises],
+                "exercises": [
+                    {"name": e.name, "optional": e.optional, **points_of(e)}
+                    for e in lesson.exercises
+                ],
             }
             for lesson in course.lessons
         ],
@@ -74,10 +77,13 @@ def _hash(cells: list[dict[str, Any]]) -> str:
 
 
 def _cells(course: Course, lesson: Lesson) -> list[dict[str, Any]]:
-    return [(_code if c.kind == "code" else _markdown)(course, c) for c in lesson.cells]
+    return [
+        _code(course, lesson, cell) if cell.kind == "code" else _markdown(course, cell)
+        for cell in lesson.cells
+    ]
 
 
-def _code(course: Course, cell: Cell) -> dict[str, Any]:
+def _code(course: Course, lesson: Lesson, cell: Cell) -> dict[str, Any]:
     metadata: dict[str, Any] = {"trusted": True}
     tags = (cell.tags - {"keep"}) | ({"raises-exception"} if "raises" in cell.tags else set())
     if tags:
@@ -85,7 +91,7 @@ def _code(course: Course, cell: Cell) -> dict[str, Any]:
     if "so-far" in cell.tags:
         metadata["jupyter"] = {"source_hidden": True}
     if cell.exercise:
-        metadata["looplab"] = {"exercise": help_card(course, cell.exercise, IN_NOTEBOOK)}
+        metadata["looplab"] = {"exercise": help_card(course, lesson, cell.exercise, IN_NOTEBOOK)}
     return {
         "cell_type": "code",
         "id": cell.id,

@@ -42,7 +42,8 @@ class CourseError(Exception):
         self.message = message
 
 
-def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
+def nearest(word: str, valid: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """The name that `word` could be a slip for. Below this cutoff, `date` would get `title`."""
     spellings = {name.lower(): name for name in valid}
     matches = difflib.get_close_matches(word.lower(), spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None

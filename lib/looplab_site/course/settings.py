@@ -1,24 +1,27 @@
 """Reads course.toml."""
 
+import math
 import re
 import tomllib
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from looplab.providers import PastedError, mend_model, mend_url
 
 from .model import DefaultModel, Outcome, Part, Settings
-from .problems import CourseError, Place, nearest
+from .problems import CourseError, Place, did_you_mean
 from .text import read_text
 
 Table = dict[str, Any]
 
-KEYS: dict[str, dict[str, type]] = {
+KEYS: dict[str, dict[str, type | UnionType]] = {
     "": {
         "title": str,
         "headline": str,
         "description": str,
-        "solutions": bool,
+        "solutions": bool | list,
+        "points": dict,
         "model": dict,
         "outcomes": list,
         "parts": list,
@@ -33,8 +36,17 @@ REQUIRED = {
     "outcomes": ("title", "text"),
     "parts": ("title", "lessons"),
 }
-HEADERS = {"model": "[model]", "outcomes": "[[outcomes]]", "parts": "[[parts]]"}
-KINDS = {str: "text in quotes", bool: "true or false, with no quotes", list: "a list in [brackets]"}
+HEADERS = {
+    "points": "[points]",
+    "model": "[model]",
+    "outcomes": "[[outcomes]]",
+    "parts": "[[parts]]",
+}
+KINDS = {
+    str: "text in quotes",
+    bool | list: "true or false, with no quotes, or a list of lessons",
+    list: "a list in [brackets]",
+}
 
 
 def read_settings(path: Path) -> Settings:
@@ -43,6 +55,10 @@ def read_settings(path: Path) -> Settings:
 
 def place_of_lesson(settings_file: Path, lesson_id: str) -> Place:
     return _Reader(settings_file).find(_quoted(lesson_id))
+
+
+def place_of_key(settings_file: Path, key: str) -> Place:
+    return _Reader(settings_file).key(key)
 
 
 def _quoted(text: str) -> str:
@@ -63,14 +79,16 @@ class _Reader:
             title=top["title"],
             headline=top.get("headline", ""),
             description=top.get("description", ""),
-            solutions=top.get("solutions", True),
+            solutions=self._solutions(top.get("solutions", True)),
+            points=self._points(top.get("points", {})),
             model=self._model(top["model"]) if "model" in top else None,
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
             parts=tuple(part for part in parts if part.lessons),
         )
         for lesson in settings.lesson_ids:
             if settings.lesson_ids.count(lesson) > 1:
-                place = self.find(_quoted(lesson), self.find(_quoted(lesson)).down(1))
+                first = self.find(_quoted(lesson), self.key("parts"))
+                place = self.find(_quoted(lesson), first.down(1))
                 raise CourseError(place, f"`{lesson}` is listed twice. Remove one.")
         return settings
 
@@ -82,7 +100,7 @@ class _Reader:
                 return Place(self.path, number)
         return Place(self.path, max(first - 1, 1))
 
-    def _key(self, key: str, start: Place | None = None) -> Place:
+    def key(self, key: str, start: Place | None = None) -> Place:
         return self.find(rf"(^|[\[{{,.])\s*[\"']?{re.escape(key)}[\"']?\s*[=\].]", start)
 
     def _parse(self) -> Table:
@@ -101,7 +119,7 @@ class _Reader:
 
     def _checked(self, table: Table, name: str, start: Place) -> Table:
         for key, value in table.items():
-            place = self._key(key, start)
+            place = self.key(key, start)
             if key not in KEYS[name]:
                 raise CourseError(place, _unknown(key, name))
             if not isinstance(value, KEYS[name][key]):
@@ -118,27 +136,41 @@ class _Reader:
     def _tables(self, top: Table, name: str) -> list[tuple[Table, Place]]:
         found: list[tuple[Table, Place]] = []
         for table in top.get(name, []):
-            place = self._key(name, found[-1][1].down(1) if found else None)
+            place = self.key(name, found[-1][1].down(1) if found else None)
             if not isinstance(table, dict):
                 raise CourseError(place, f"Write each one as a section headed `{HEADERS[name]}`.")
             found.append((self._checked(table, name, place), place))
         return found
 
     def _part(self, table: Table, place: Place) -> Part:
-        if not all(isinstance(lesson, str) for lesson in table["lessons"]):
-            message = '`lessons` lists folder names in quotes, such as "05-the-loop".'
-            raise CourseError(self._key("lessons", place), message)
-        lessons = tuple(lesson.strip().rstrip("/") for lesson in table["lessons"])
+        lessons = self._lessons("lessons", table["lessons"], place)
         return Part(table["title"], table.get("summary", ""), lessons)
 
+    def _lessons(self, key: str, names: list[Any], start: Place | None = None) -> tuple[str, ...]:
+        if not all(isinstance(name, str) for name in names):
+            message = f'`{key}` lists folder names in quotes, such as "05-the-loop".'
+            raise CourseError(self.key(key, start), message)
+        return tuple(name.strip().rstrip("/") for name in names)
+
+    def _solutions(self, value: bool | list[Any]) -> bool | tuple[str, ...]:
+        return value if isinstance(value, bool) else self._lessons("solutions", value)
+
+    def _points(self, table: Table) -> dict[str, float]:
+        for name, points in table.items():
+            if type(points) not in (int, float) or not 0 <= points < math.inf:
+                moved = _unknown(name, "points") if name in KEYS[""] else ""
+                message = f"The points for `{name}` must be a number, 0 or more, with no quotes."
+                raise CourseError(self.key(name, self.key("points")), moved or message)
+        return {name: float(points) for name, points in table.items()}
+
     def _model(self, table: Table) -> DefaultModel:
-        table = self._checked(table, "model", self._key("model"))
+        table = self._checked(table, "model", self.key("model"))
         mended = {}
         for key, mend in (("base_url", mend_url), ("model", mend_model)):
             try:
                 mended[key] = mend(table[key])
             except PastedError as error:
-                place = self.find(rf"\b{key}\s*=\s*[\"']", self._key("model"))
+                place = self.find(rf"\b{key}\s*=\s*[\"']", self.key("model"))
                 raise CourseError(place, f"`{key}` cannot be used. {error}") from error
         return DefaultModel(**mended)
 
@@ -149,7 +181,7 @@ def _unknown(key: str, table: str) -> str:
     if table and key in KEYS[""]:
         return f"`{key}` is inside {HEADERS[table]}. Move it to the top, above every section."
     for name, header in HEADERS.items():
-        if key in KEYS[name]:
+        if key in KEYS.get(name, ()):
             return f"`{key}` belongs under a `{header}` line."
-    match = nearest(key, KEYS[table], cutoff=0)
-    return f"Unknown key `{key}`. Did you mean `{match}`? Valid here: {', '.join(KEYS[table])}."
+    guess = did_you_mean(key, KEYS[table])
+    return f"Unknown key `{key}`.{guess} Valid here: {', '.join(KEYS[table])}."

@@ -1,6 +1,5 @@
 """The one place where an author's file becomes text, whichever editor saved it."""
 
-import codecs
 import re
 import unicodedata
 from pathlib import Path
@@ -21,22 +20,13 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text with no byte-order mark, `\\n` line ends and composed accents."""
-    text = _decode(read_bytes(path), path)
-    if "\0" in text:
-        raise CourseError(Place(path), "This is not a text file. Save it as UTF-8.")
-    return tidy(text.lstrip("\ufeff").rstrip("\x1a"))
+    try:
+        return tidy(read_bytes(path).decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        place = Place(path, error.object.count(b"\n", 0, error.start) + 1)
+        message = "This line is not UTF-8. Save the file again with the encoding UTF-8."
+        raise CourseError(place, message) from error
 
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r*\n|\r", "\n", text))
-
-
-def _decode(data: bytes, path: Path) -> str:
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if utf16 else "utf-8")
-    except UnicodeDecodeError as error:
-        # The legacy code pages cannot be told apart, and a wrong guess would garble a lesson.
-        place = Place(path, data.count(b"\n", 0, error.start) + 1)
-        message = "This line is not UTF-8. Save the file again with the encoding UTF-8."
-        raise CourseError(place, message) from error

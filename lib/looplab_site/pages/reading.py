@@ -63,15 +63,15 @@ def _blocks(
                 yield Block("prose", html)
         else:
             outputs = [shown.show(bundle) for bundle in saved.outputs.get(cell.id, [])]
-            yield _code(course, cell, outputs, spoils.get(cell.id, ""))
+            yield _code(course, lesson, cell, outputs, spoils.get(cell.id, ""))
 
 
-def _code(course: Course, cell: Cell, outputs: list[Output], spoils: str) -> Block:
+def _code(course: Course, lesson: Lesson, cell: Cell, outputs: list[Output], spoils: str) -> Block:
     if "so-far" in cell.tags:
         heading, _, code = cell.source.partition("\n")
         return Block("so-far", highlight(code), label=heading.removeprefix("# "))
     if cell.exercise:
-        card = help_card(course, cell.exercise, IN_READING_PAGE) | {"solution": None}
+        card = help_card(course, lesson, cell.exercise, IN_READING_PAGE) | {"solution": None}
         return Block("exercise", highlight(cell.source), card=card)
     kind = "interactive" if "interactive" in cell.tags else "code"
     return Block(kind, highlight(cell.source), outputs=outputs, spoils=spoils)

@@ -74,7 +74,6 @@ SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
-    "utf-16": lambda text: text.encode("utf-16"),
     "decomposed accents": lambda text: text.replace("é", "e\u0301").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
     "no last newline": lambda text: text.rstrip().encode(),
@@ -166,6 +165,7 @@ def test_a_fault_names_its_line_and_its_fix(tmp_path, text, at, words):
     [
         ("lesson.md", b"No heading", "lesson.md:1: A lesson needs a title"),
         ("lesson.md", b"# T\n\nCaf\xe9", "lesson.md:3: This line is not UTF-8"),
+        ("lesson.md", "# T".encode("utf-16"), "lesson.md:1: This line is not UTF-8"),
         ("lesson.md", b"---\nlooplab:\n  minuts: 3\n---\n# T", ":3: Unknown key `minuts`. Did"),
         ("lesson.md", b"---\nlooplab:\n  summary: a: b\n---\n# T", ":3: The front matter"),
         ("lesson.ipynb", b'{"cells": [\n', "lesson.ipynb:2: This notebook is damaged"),

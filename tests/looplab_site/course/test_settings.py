@@ -52,3 +52,9 @@ def test_it_sets_the_order_and_the_default_endpoint(tmp_path):
 def test_a_folder_with_no_course_says_how_to_start_one(tmp_path):
     with pytest.raises(CourseError, match="looplab new course"):
         load_course(tmp_path)
+
+
+@pytest.mark.parametrize("key", ["due", "date", "author", "time", "weeks", "code", "theme"])
+def test_a_key_that_resembles_none_gets_the_list_and_no_guess(tmp_path, key):
+    with pytest.raises(CourseError, match=f"Unknown key `{key}`. Valid here: title, "):
+        load_course(write_course(tmp_path, {"a": "# A"}, None, f"{key} = 1"))

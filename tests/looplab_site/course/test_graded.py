@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from looplab_site.course import CourseError, learner_notebook, load_course, manifest, marking_checks
+from tests.looplab_site.courses import CHECKS, LESSON, line_of, write_course
+
+
+def tagged(*tags):
+    return LESSON.replace('["exercise"]', json.dumps(["exercise", *tags]))
+
+
+def shows_solution(course, lesson_id):
+    return "twice_as_much" in json.dumps(learner_notebook(course, course.lesson(lesson_id)))
+
+
+@pytest.mark.parametrize(
+    ("tags", "settings", "points"),
+    [
+        ((), "", None),
+        (("graded",), "", 1),
+        (("points-2.5",), "", 2.5),
+        (("graded", "points=0.5"), "", 0.5),
+        (("points-3",), "[points]\ndouble = 7", 7),
+        ((), "[points]\ndouble = 0", 0),
+    ],
+)
+def test_points_withhold_the_solution(tmp_path, tags, settings, points):
+    course = load_course(write_course(tmp_path, {"a": tagged(*tags)}, None, settings))
+    assert course.lessons[0].exercises[0].points == points
+    assert manifest(course)["lessons"][0]["exercises"][0].get("points") == points
+    assert shows_solution(course, "a") == (points is None)
+
+
+@pytest.mark.parametrize("tags", [(), ("graded",)])
+def test_solutions_are_released_lesson_by_lesson(tmp_path, tags):
+    lessons = {"a": tagged(*tags), "b": tagged(*tags).replace('"double"', '"other"')}
+    course = load_course(write_course(tmp_path, lessons, None, 'solutions = ["a"]'))
+    assert [shows_solution(course, lesson) for lesson in "ab"] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("tags", "settings", "at", "words"),
+    [
+        (("points",), "", "points", "such as `points-3`"),
+        ((), "[points]\ndoubel = 1", "doubel", "Did you mean `double`?"),
+        ((), '[points]\ndouble = "1"', "double", "must be a number"),
+        ((), "[points]\ndouble = -1", "double", "must be a number"),
+        ((), "[points]\nsolutions = false", "solutions", "Move it to the top"),
+        ((), 'solutions = ["zz"]', "zz", "no lesson `zz`"),
+    ],
+)
+def test_a_fault_names_its_line(tmp_path, tags, settings, at, words):
+    with pytest.raises(CourseError) as caught:
+        load_course(write_course(tmp_path, {"a": tagged(*tags)}, None, settings))
+    assert words in caught.value.message
+    assert at in line_of(caught.value.place)
+
+
+def test_marking_runs_the_published_checks_and_then_the_hidden(tmp_path):
+    files = {"lesson.md": LESSON, "checks.py": CHECKS, "hidden_checks.py": "# further"}
+    [lesson] = load_course(write_course(tmp_path, {"a": files})).lessons
+    assert marking_checks(lesson) == [CHECKS, "# further"]
