@@ -62,9 +62,9 @@ function sources(pattern) {
     .sort();
 }
 
-/** Each folder of src/ adds to the extension through its plugins.ts and mime.ts. */
+/** Writes an entry that lists the default exports of every file in src/jupyter/NAME/. */
 function writeEntry(folder, name) {
-  const files = sources(new RegExp(`^\\./src/[^/]+/${name}\\.ts$`));
+  const files = sources(new RegExp(`^\\./src/jupyter/${name}/[^/]+\\.ts$`));
   const imports = files.map(
     (file, n) => `import part${n} from ${JSON.stringify(path.join(web, file))};\n`,
   );
@@ -79,7 +79,7 @@ async function bundleExtension() {
   const stage = path.join(out, 'stage');
   fs.mkdirSync(stage, { recursive: true });
   const result = await bundle({
-    entryPoints: [writeEntry(stage, 'plugins'), writeEntry(stage, 'mime')],
+    entryPoints: [writeEntry(stage, 'plugins'), writeEntry(stage, 'renderers')],
     outdir: path.join(stage, 'lib'),
     splitting: true,
     external: ['@jupyter*', '@lumino/*', '@codemirror/*', '@lezer/*'],
@@ -87,7 +87,7 @@ async function bundleExtension() {
   const { name, version, license } = require('../package.json');
   const jupyterlab = {
     extension: true,
-    mimeExtension: 'lib/mime.js',
+    mimeExtension: 'lib/renderers.js',
     outputDir: '../extension',
     sharedPackages: {
       '@jupyter-notebook/application': { bundled: false, singleton: true },

@@ -2,7 +2,7 @@
 
 import { loadPyodide, type PyodideAPI } from 'pyodide';
 
-import { REHEARSAL } from '../prefetch/rehearsal';
+import { WARM_UP_WORKER } from './warm-up';
 import { DeferredPacks, type FileSystem, fetchPack, installPack, type Pack } from './packs';
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
@@ -37,7 +37,7 @@ export function startPython(runtime: Runtime): () => Promise<PyodideAPI> {
   const python = boot(runtime);
   // JupyterLite hears of a failure when it asks, so it is not an unhandled one.
   const settled = python.catch(() => undefined);
-  if (self.name === REHEARSAL) void settled.then(() => self.postMessage('started'));
+  if (self.name === WARM_UP_WORKER) void settled.then(() => self.postMessage('started'));
   return () => python;
 }
 

@@ -1,7 +1,7 @@
 /** What the cards share: their data comes from the `data` property or a JSON child script. */
 
-import { h, type Child } from '../shared/dom';
-import { parseJson } from '../storage/json';
+import { h, type Child } from '../ui/dom';
+import { parseJson } from '../shared/json';
 import styles from './cards.css';
 
 export abstract class Card<Data> extends HTMLElement {

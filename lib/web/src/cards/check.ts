@@ -1,7 +1,7 @@
 /** `<looplab-check>`: the result of `await check(...)`, with the run that it judged. */
 
-import { withCode } from '../shared/backticks';
-import { h, type Child } from '../shared/dom';
+import { withCode } from '../ui/inline-code';
+import { h, type Child } from '../ui/dom';
 import { Card, defineCard } from './card';
 
 export const CHECK_MIME = 'application/vnd.looplab.check+json';

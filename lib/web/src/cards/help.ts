@@ -1,6 +1,6 @@
 /** `<looplab-help>`: an exercise's hints, one at a time, and then its solution, each on request. */
 
-import { h, type Child } from '../shared/dom';
+import { h, type Child } from '../ui/dom';
 import { Card, defineCard } from './card';
 import { prose } from './prose';
 

@@ -1,6 +1,6 @@
 /** `<looplab-predict>`: a question to answer before running a cell. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { readProgress, recordPrediction } from '../storage/progress';
 import { Card, defineCard } from './card';
 import { prose } from './prose';

@@ -1,6 +1,6 @@
 /** Stores one kernel's databases, without ever writing over a change that it has not seen. */
 
-import { fromBase64, toBase64 } from '../storage/bytes';
+import { fromBase64, toBase64 } from '../shared/base64';
 import { describeStorageError, readAll, writeIf } from '../storage/stores';
 import type { DatabaseNews, SaveFailure } from './protocol';
 

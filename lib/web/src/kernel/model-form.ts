@@ -1,6 +1,6 @@
 /** "You be the model": the request as a model gets it, and the two ways to answer. */
 
-import { h, type Child } from '../shared/dom';
+import { h, type Child } from '../ui/dom';
 import type { Call, ModelReply, ModelRequest, Tool } from './protocol';
 import { schemaForm, parameterNames, type SchemaForm } from './schema-form';
 

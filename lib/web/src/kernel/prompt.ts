@@ -1,7 +1,7 @@
 /** `<looplab-prompt>`: a question from Python while it waits, and afterwards the record of it. */
 
 import { Card, defineCard } from '../cards/card';
-import { h, type Child } from '../shared/dom';
+import { h, type Child } from '../ui/dom';
 import { describeReply, modelForm } from './model-form';
 import styles from './prompt.css';
 import type { Answer, ApproveRequest, AskRequest, ModelReply, Prompt } from './protocol';

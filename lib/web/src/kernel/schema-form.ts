@@ -1,7 +1,7 @@
 /** A form made from a tool's JSON Schema, and the arguments read back from it. */
 
-import { h } from '../shared/dom';
-import { isRecord, parseJson } from '../storage/json';
+import { h } from '../ui/dom';
+import { isRecord, parseJson } from '../shared/json';
 
 type Schema = Record<string, unknown>;
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;

@@ -1,6 +1,6 @@
 /** `<looplab-model>`: shows the model in use, and opens the dialog that changes it. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import styles from './button.css';
 import { presetNamed, providerName } from './presets';
 import { connectedInCode, currentEndpoint, endpointReady, onEndpointChange } from './settings';

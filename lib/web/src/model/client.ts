@@ -1,9 +1,9 @@
 /** The dialog's own calls to a provider: listing its models, and a test with a real tool call. */
 
 import problems from '../../../looplab/providers/problems.json';
-import { fieldsOf, findProblem, firstChoice, type Kind, parse } from './answers';
+import { fieldsOf, findProblem, firstChoice, type Kind, parse } from './response-errors';
 import { withoutKey } from './keys';
-import { fill, isLoopback } from './pasted';
+import { fill, isLoopback } from './normalize';
 import { presetNamed, providerName } from './presets';
 import type { Endpoint } from './settings';
 

@@ -1,10 +1,10 @@
 /** The dialog in which a learner chooses a model, tests it and gives its key. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { listModels, Problem, testModel } from './client';
 import styles from './dialog.css';
 import { EndpointForm } from './form';
-import { button, Outcome, PRACTICE, providerPicker } from './parts';
+import { button, Outcome, PRACTICE, providerPicker } from './dialog-controls';
 import { authorityOf, presetNamed } from './presets';
 import {
   chooseEndpoint,

@@ -1,9 +1,15 @@
 /** One provider's address, key and model. Each provider has its own form, so no key strays. */
 
-import { withCode } from '../shared/backticks';
-import { h } from '../shared/dom';
-import { button, Field } from './parts';
-import { isLoopback, mendKey, mendModel, mendUrl, PastedError } from './pasted';
+import { withCode } from '../ui/inline-code';
+import { h } from '../ui/dom';
+import { button, Field } from './dialog-controls';
+import {
+  isLoopback,
+  normalizeKey,
+  normalizeModel,
+  normalizeUrl,
+  InvalidSetting,
+} from './normalize';
 import { authorityOf, type Preset, presetAt } from './presets';
 import { type Endpoint, forgetKey, savedKey } from './settings';
 
@@ -18,7 +24,7 @@ function attempt(mend: () => string, onProblem?: (message: string) => void): str
   try {
     return mend();
   } catch (error) {
-    if (!(error instanceof PastedError)) throw error;
+    if (!(error instanceof InvalidSetting)) throw error;
     onProblem?.(error.message);
     return undefined;
   }
@@ -90,13 +96,13 @@ export class EndpointForm {
         },
       );
     };
-    const base_url = mended(this.#address, mendUrl);
+    const base_url = mended(this.#address, normalizeUrl);
     if (base_url === undefined) return null;
     this.#address.value = base_url;
     const saved = savedKey(base_url)?.key ?? '';
-    const key = mended(this.#key, (text) => mendKey(mendKey(text) || saved, base_url));
+    const key = mended(this.#key, (text) => normalizeKey(normalizeKey(text) || saved, base_url));
     if (key === undefined) return null;
-    const model = needsModel ? mended(this.#model, mendModel) : '';
+    const model = needsModel ? mended(this.#model, normalizeModel) : '';
     if (model === undefined) return null;
     if (model) this.#model.value = model;
     // A known address decides; otherwise the choice does, as for a gateway in front of a provider.
@@ -138,7 +144,7 @@ export class EndpointForm {
   }
 
   #url(): string | undefined {
-    return attempt(() => mendUrl(this.#address.value));
+    return attempt(() => normalizeUrl(this.#address.value));
   }
 
   #savedKey() {

@@ -1,7 +1,7 @@
 /** Runs the probes and lists what they found, for a teacher to read or pass on. */
 
-import { h } from '../shared/dom';
-import { probeBrowser, type Condition } from '../storage/conditions';
+import { h } from '../ui/dom';
+import { probeBrowser, type Condition } from '../storage/browser-checks';
 
 const RESULTS = { ok: '✓ Works', warn: 'Limited', fail: '✕ Fails' };
 const VERDICTS = {

@@ -1,6 +1,6 @@
 /** Swaps each saved run's text for its diagram as it nears the screen, which keeps pages small. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 
 async function draw(holder: HTMLElement): Promise<void> {
   try {

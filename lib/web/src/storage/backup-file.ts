@@ -1,10 +1,10 @@
 /** Reading a backup file. Everything is checked before anything is restored. */
 
 import type { Course } from '../shared/site';
-import { fromBase64 } from './bytes';
+import { fromBase64 } from '../shared/base64';
 import { COPY_REASONS, type Copy, type Item } from './copies';
 import { notebookFile } from './files';
-import { isRecord, parseJson } from './json';
+import { isRecord, parseJson } from '../shared/json';
 import { isNotebook, untrusted, type Notebook } from './notebooks';
 import { isWholeProgress, PROGRESS_VERSION, toProgress, type Progress } from './progress';
 

@@ -1,13 +1,13 @@
 /** The "Earlier copies" part of the dialog: look at a copy, go back to it, download or delete it. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { loadCourse, type Lesson } from '../shared/site';
 import { putBack } from './backup';
 import { COPY_REASONS, deleteCopy, listCopies, type Copy } from './copies';
-import { confirmAction } from './dialog';
+import { confirmAction } from '../ui/dialog';
 import { downloadItem } from './download';
 import { editedCells, isNotebook, sourceOf } from './notebooks';
-import { Report } from './report';
+import { Report } from './status-line';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 

@@ -1,6 +1,6 @@
 /** Earlier copies: whatever a reset, an update, a restore or another tab would have replaced. */
 
-import { fromBase64, toBase64 } from './bytes';
+import { fromBase64, toBase64 } from '../shared/base64';
 import { readFile, writeFile, type FileContent } from './files';
 import { holdsWork, isNotebook, workIn } from './notebooks';
 import { readAll, readOne, withStore, writeIf } from './stores';

@@ -1,9 +1,9 @@
 /** Handing the learner a file. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { loadCourse } from '../shared/site';
 import { makeBackup, withoutKey } from './backup';
-import { fromBase64 } from './bytes';
+import { fromBase64 } from '../shared/base64';
 import type { Item } from './copies';
 
 function download(name: string, content: BlobPart, type: string): void {

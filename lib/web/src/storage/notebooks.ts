@@ -1,6 +1,6 @@
 /** Notebooks as plain data: what the learner has changed, and what an update may replace. */
 
-import { isRecord } from './json';
+import { isRecord } from '../shared/json';
 
 export interface NotebookCell {
   id?: string;

@@ -1,7 +1,7 @@
 /** What the learner has done, kept in localStorage and nowhere else. */
 
 import { storageName, type Lesson } from '../shared/site';
-import { isRecord, parseJson } from './json';
+import { isRecord, parseJson } from '../shared/json';
 
 export const PROGRESS_VERSION = 1;
 

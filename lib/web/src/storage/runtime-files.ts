@@ -1,6 +1,6 @@
 /** Finds files of the Python runtime that a filter blocks or a server sends with the wrong type. */
 
-import type { StartupFiles } from '../prefetch';
+import type { StartupFiles } from '../boot/prefetch';
 import { siteRoot } from '../shared/site';
 
 const PATIENCE_MS = 30_000;

@@ -1,14 +1,14 @@
 /** The "My work" dialog: back up, restore, earlier copies, clear. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { loadCourse } from '../shared/site';
 import { restoreBackup } from './backup';
 import { readBackup, type Restorable } from './backup-file';
 import { clearWork } from './clear';
 import { CopiesList } from './copies-list';
-import { confirmAction, showDialog } from './dialog';
+import { confirmAction, showDialog } from '../ui/dialog';
 import { downloadBackup } from './download';
-import { Report } from './report';
+import { Report } from './status-line';
 import { askToPersist } from './stores';
 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;

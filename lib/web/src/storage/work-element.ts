@@ -1,7 +1,7 @@
 /** `<looplab-work>`: a button that opens the "My work" dialog. Attribute: `label`. */
 
-import controls from '../cards/controls.css';
-import { h } from '../shared/dom';
+import controls from '../ui/controls.css';
+import { h } from '../ui/dom';
 import { followClearing } from './clear';
 
 /** `copiesOf` is a file whose earlier copies are shown first. */

@@ -1,6 +1,6 @@
 /** The one sentence about the current step. */
 
-import { type Child, h } from '../shared/dom';
+import { type Child, h } from '../ui/dom';
 import type { Step } from './format';
 import { phaseOf, toneOf } from './roles';
 import type { Run } from './run';

@@ -1,11 +1,11 @@
 /** Play, step, scrub and speed, over two lanes: the model's steps and the program's. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { type IconName, icon } from './icons';
 import type { Player } from './player';
 import { actorOf, phaseOf, sentence, toneOf } from './roles';
 import type { Run } from './run';
-import { number } from './words';
+import { number } from './numbers';
 
 const MAX_MARKS = 48;
 

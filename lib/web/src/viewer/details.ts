@@ -1,6 +1,6 @@
 /** Everything that is one click away, in tabs. */
 
-import { type Child, h } from '../shared/dom';
+import { type Child, h } from '../ui/dom';
 import { codePanel } from './panels/code';
 import { messagesPanel } from './panels/messages';
 import { notes } from './panels/notes';

@@ -1,6 +1,6 @@
 /** `<looplab-trace>`: draws a trace, given as the `trace` property or as a JSON child script. */
 
-import { h } from '../shared/dom';
+import { h } from '../ui/dom';
 import { caption } from './caption';
 import { Controls } from './controls';
 import { Details } from './details';

@@ -1,4 +1,4 @@
-import { svg } from '../shared/dom';
+import { svg } from '../ui/dom';
 
 const PATHS = {
   user: 'M12 11.5a3.75 3.75 0 1 0 0-7.5 3.75 3.75 0 0 0 0 7.5ZM5 20c.6-3.6 3.3-5.5 7-5.5s6.4 1.9 7 5.5',

@@ -3,7 +3,7 @@ import { beforeEach, expect, it } from 'vitest';
 import '../../src/cards/check';
 import '../../src/cards/help';
 import '../../src/cards/predict';
-import { h } from '../../src/shared/dom';
+import { h } from '../../src/ui/dom';
 
 /** As a static page writes a card. */
 function card(name: string, data: unknown) {

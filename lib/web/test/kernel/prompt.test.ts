@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 
-import { NoteCard } from '../../src/kernel/note';
+import { NoteCard } from '../../src/cards/note';
 import { PromptCard } from '../../src/kernel/prompt';
 import type { Answer, Prompt } from '../../src/kernel/protocol';
 import { closeQuestion, openQuestion } from '../../src/kernel/questions';

@@ -4,9 +4,14 @@ import { describe, expect, it } from 'vitest';
 
 import answers from '../../../../tests/looplab/providers/cases/answers.json';
 import pasted from '../../../../tests/looplab/providers/cases/pasted.json';
-import { findProblem } from '../../src/model/answers';
+import { findProblem } from '../../src/model/response-errors';
 import { looksLikeKey, withoutKey } from '../../src/model/keys';
-import { mendKey, mendModel, mendUrl, PastedError } from '../../src/model/pasted';
+import {
+  normalizeKey,
+  normalizeModel,
+  normalizeUrl,
+  InvalidSetting,
+} from '../../src/model/normalize';
 import { authorityOf, presetAt } from '../../src/model/presets';
 
 interface Case {
@@ -20,9 +25,9 @@ interface Case {
 const RANDOM = 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6';
 const tables = JSON.parse(JSON.stringify(pasted).replaceAll('RANDOM', RANDOM)) as typeof pasted;
 const menders: [string, Case[], (text: string, url?: string) => string][] = [
-  ['address', tables.urls, mendUrl],
-  ['key', tables.keys, mendKey],
-  ['model', tables.models, mendModel],
+  ['address', tables.urls, normalizeUrl],
+  ['key', tables.keys, normalizeKey],
+  ['model', tables.models, normalizeModel],
 ];
 
 describe.each(menders)('a pasted %s', (_name, cases, mend) => {
@@ -31,7 +36,7 @@ describe.each(menders)('a pasted %s', (_name, cases, mend) => {
     try {
       outcome = { mended: mend(pasted, url) };
     } catch (error) {
-      outcome = { problem: error instanceof PastedError && error.kind };
+      outcome = { problem: error instanceof InvalidSetting && error.kind };
     }
     expect(outcome).toEqual({ mended, problem });
     if (preset) expect(presetAt(authorityOf(mended ?? '')).id).toBe(preset);

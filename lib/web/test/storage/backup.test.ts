@@ -3,7 +3,7 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { chooseEndpoint } from '../../src/model/settings';
 import { makeBackup, restoreBackup, withoutKey } from '../../src/storage/backup';
 import { readBackup, RefusedFile, type Backup } from '../../src/storage/backup-file';
-import { toBase64 } from '../../src/storage/bytes';
+import { toBase64 } from '../../src/shared/base64';
 import { databaseItem, listCopies, replace } from '../../src/storage/copies';
 import { notebookFile, readFile } from '../../src/storage/files';
 import { markOriginal, type Notebook } from '../../src/storage/notebooks';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 
-import { h } from '../../src/shared/dom';
+import { h } from '../../src/ui/dom';
 import { curlCommand } from '../../src/viewer/curl';
 import { indented } from '../../src/viewer/json';
 import { readMessage } from '../../src/viewer/message';

@@ -1,10 +1,10 @@
-import { prefetchNotebook } from '../../prefetch';
+import { prefetchNotebook } from '../../boot/prefetch';
 import '../header';
 import { followProgress } from '../progress';
 import { drawSavedRuns } from '../saved-runs';
-import { holdRoomFor } from '../steady';
+import { reserveHeight } from '../reserve-height';
 
 drawSavedRuns();
-document.querySelectorAll<HTMLElement>('.stage').forEach(holdRoomFor);
+document.querySelectorAll<HTMLElement>('.stage').forEach(reserveHeight);
 void followProgress();
 prefetchNotebook();

@@ -1,4 +1,4 @@
-import { prefetchNotebook } from '../../prefetch';
+import { prefetchNotebook } from '../../boot/prefetch';
 import '../header';
 
 prefetchNotebook();

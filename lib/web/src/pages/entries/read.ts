@@ -1,5 +1,5 @@
 import '../../cards/predict';
-import { prefetchNotebook } from '../../prefetch';
+import { prefetchNotebook } from '../../boot/prefetch';
 import '../header';
 import { drawSavedRuns } from '../saved-runs';
 import { revealAfterPredictions } from '../spoilers';

@@ -1,6 +1,6 @@
 /** The learner's code, with the line of the current step lit, and the lines that led to it. */
 
-import { h } from '../../shared/dom';
+import { h } from '../../ui/dom';
 import type { Source, Step } from '../format';
 import { toneOf } from '../roles';
 import type { Run } from '../run';

@@ -1,11 +1,11 @@
 /** The message list as it stood at the current step, with its sub-agents' lists inside it. */
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
 import { asList, asRecord, asText, parse } from '../json';
 import type { Actor } from '../roles';
 import type { Entry, Run } from '../run';
-import { counted, number } from '../words';
+import { counted, number } from '../numbers';
 import { type View, fold, remark, scrolling, section } from './view';
 
 const LATEST_SHOWN = 40;

@@ -1,7 +1,7 @@
 /** What there is to say about the current call besides its messages. */
 
-import { withCode } from '../../shared/backticks';
-import { type Child, h } from '../../shared/dom';
+import { withCode } from '../../ui/inline-code';
+import { type Child, h } from '../../ui/dom';
 import type { View } from './view';
 
 export function notes({ run, at }: View): Child {

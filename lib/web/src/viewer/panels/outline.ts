@@ -1,10 +1,10 @@
 /** Every step as text, nested by span, conversation and sub-agent. */
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Group } from '../format';
 import { toneOf } from '../roles';
-import { counted } from '../words';
+import { counted } from '../numbers';
 import { type View, fold, remark, revealMarked, scrolling } from './view';
 
 // Up to this many steps every group starts open; beyond it, only those with the current step.

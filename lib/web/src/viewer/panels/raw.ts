@@ -1,10 +1,10 @@
 /** The request and the response as they travelled, and the same request as a curl command. */
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import { curlCommand, headerLines, isInTab } from '../curl';
 import type { Call } from '../format';
 import { indented } from '../json';
-import { counted, number } from '../words';
+import { counted, number } from '../numbers';
 import { type View, remark, scrolling, section } from './view';
 
 export function rawPanel({ run, at }: View): Child {

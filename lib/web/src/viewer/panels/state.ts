@@ -1,11 +1,11 @@
 /** What the program holds at the current step: files, database rows, tool results, traced values. */
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Step, TextRef } from '../format';
 import { asList, asRecord, asText, parse } from '../json';
 import type { Run } from '../run';
-import { counted } from '../words';
+import { counted } from '../numbers';
 import { fileText, showValue, table } from './values';
 import { type View, fold, remark, section } from './view';
 

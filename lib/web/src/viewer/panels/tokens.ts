@@ -1,7 +1,7 @@
 /** Tokens per model call, as a small chart. */
 
-import { type Child, h } from '../../shared/dom';
-import { counted, number } from '../words';
+import { type Child, h } from '../../ui/dom';
+import { counted, number } from '../numbers';
 import { type View, remark, scrolling, section } from './view';
 
 const MAX_LABELLED = 14;

@@ -2,7 +2,7 @@
 
 import { diffArrays } from 'diff';
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import { asText, indented, isRecord, parse } from '../json';
 import { remark, scrolling } from './view';
 

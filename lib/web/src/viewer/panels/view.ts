@@ -1,6 +1,6 @@
 /** What every panel is drawn from, and the pieces that they share. */
 
-import { type Child, h } from '../../shared/dom';
+import { type Child, h } from '../../ui/dom';
 import type { Run } from '../run';
 
 export interface View {

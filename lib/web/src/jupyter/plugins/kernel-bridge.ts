@@ -1,0 +1,88 @@
+/** Gives each notebook's kernel a bridge to the page, and makes every Stop button use it. */
+
+import type { JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
+
+import { hideNotice, showNotice } from '../../ui/notices';
+import { Bridge, type StuckCause } from '../../kernel/bridge';
+
+const STOP_COMMANDS = ['notebook:interrupt-kernel', 'kernelmenu:interrupt'];
+const GONE = ['restarting', 'autorestarting', 'terminating', 'dead'];
+const STUCK = 'stuck';
+
+const CAUSES = {
+  silence: {
+    title: 'Python has not answered for a few seconds.',
+    text: 'The cell may be in a loop that never ends, where Stop cannot reach it.',
+  },
+  input: {
+    title: 'Python is waiting in input(), where Stop cannot reach it.',
+    text: 'Type into the box under the cell and press Enter.',
+  },
+};
+
+function offerRestart(app: JupyterFrontEnd, cause: StuckCause): void {
+  const { title, text } = CAUSES[cause];
+  showNotice({
+    id: STUCK,
+    tone: 'warn',
+    title,
+    text: `${text} A restart ends the cell. Your code stays, but you will need to run it again.`,
+    actions: [
+      { label: 'Restart Python', run: () => void app.commands.execute('looplab:restart') },
+      { label: 'Keep waiting', run: () => hideNotice(STUCK) },
+    ],
+  });
+}
+
+function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: NotebookPanel): void {
+  const { sessionContext, content } = panel;
+  let bridge: Bridge | undefined;
+
+  const connect = (): void => {
+    bridge?.dispose();
+    const kernel = sessionContext.session?.kernel;
+    bridge = kernel
+      ? new Bridge(kernel.clientId, {
+          cells: () =>
+            content.widgets
+              .filter(({ model }) => model.type === 'code')
+              .map(({ model }) => model.sharedModel.getSource()),
+          onStuck: (cause) => (cause ? offerRestart(app, cause) : hideNotice(STUCK)),
+        })
+      : undefined;
+  };
+  connect();
+  sessionContext.kernelChanged.connect(connect);
+  sessionContext.statusChanged.connect((_, status) => {
+    if (GONE.includes(status)) bridge?.reset();
+    else bridge?.setBusy(status === 'busy');
+  });
+  panel.disposed.connect(() => bridge?.dispose());
+
+  // JupyterLite's own interrupt only drops the cells that are queued.
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (STOP_COMMANDS.includes(id) && tracker.currentWidget === panel) bridge?.stop();
+  }, panel);
+  panel.node.addEventListener('looplab-stop', () => bridge?.stop());
+
+  panel.node.addEventListener('looplab-run-above', ({ target }) => {
+    const index = content.widgets.findIndex(({ node }) => node.contains(target as Node));
+    if (index < 0) return;
+    content.activeCellIndex = index;
+    void app.commands.execute('notebook:run-all-above');
+  });
+}
+
+const bridgePlugin: JupyterFrontEndPlugin<void> = {
+  id: 'looplab:kernel-bridge',
+  description: 'Carries settings, databases, answers and Stop between the page and Python.',
+  autoStart: true,
+  requires: [INotebookTracker],
+  activate(app, tracker: INotebookTracker) {
+    tracker.forEach((panel) => attach(app, tracker, panel));
+    tracker.widgetAdded.connect((_, panel) => attach(app, tracker, panel));
+  },
+};
+
+export default [bridgePlugin];

@@ -1,0 +1,47 @@
+/** What follows the last cell: how it went, the next lesson, and the offer of a backup. */
+
+import { h } from '../ui/dom';
+import type { Lesson } from '../shared/site';
+import { lessonProgress, onProgressChange, recordFinish } from '../storage/progress';
+import { icon } from './icons';
+import { urlOf } from './position';
+import { backUp, clear } from './save-notices';
+
+function summary(lesson: Lesson): string {
+  const { passed, required } = lessonProgress(lesson);
+  if (required === 0) return 'That is the end of this lesson';
+  if (passed === required) return 'Lesson complete';
+  return required - passed === 1 ? 'One exercise to go' : `${required - passed} exercises to go`;
+}
+
+export function lessonEnd(lesson: Lesson, next: Lesson | undefined): HTMLElement {
+  const heading = h('h2', { id: 'll-end-title' }, summary(lesson));
+  onProgressChange(() => (heading.textContent = summary(lesson)));
+  const href = urlOf(next?.notebook ?? 'index.html');
+  return h(
+    'section',
+    { class: 'll-end', 'aria-labelledby': heading.id },
+    h(
+      'div',
+      { class: 'll-row ll-spread' },
+      heading,
+      h(
+        'a',
+        { class: 'll-button ll-primary', href, onclick: () => recordFinish(lesson.id) },
+        next ? `Next: ${next.title}` : 'Back to all lessons',
+        icon('next'),
+      ),
+    ),
+    h(
+      'p',
+      null,
+      'Your work is saved in this browser only. On a shared or lab computer, take it with you.',
+    ),
+    h(
+      'div',
+      { class: 'll-row' },
+      h('button', { class: 'll-button', onclick: backUp }, 'Download a backup'),
+      h('button', { class: 'll-button', onclick: clear }, 'Clear my work and key…'),
+    ),
+  );
+}
