@@ -59,6 +59,7 @@ lint() {
     python -m ruff check .
     python -m ruff format --check .
     python -m mypy
+    python -c "from importlinter.cli import lint_imports_command as run; run()" --no-cache --no-logo
     python -m looplab_site check --lint "$root/lessons"
     npm --prefix lib/web run --silent lint
 }

@@ -23,7 +23,7 @@ MAX_GROWTH_WHEN_DOUBLED = 2.2
 
 # A model that takes no time, so that the difference is not lost in the model's own variation.
 SETUP = """
-from looplab import routing
+from looplab.client import routing
 from looplab.http import Response
 from looplab.tracing import active
 

@@ -4,60 +4,34 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from looplab import exports
+
 if TYPE_CHECKING:
-    from looplab.cell import limit_calls
-    from looplab.databases import open_db
-    from looplab.exercises import check, needs
-    from looplab.fetching import pyfetch
-    from looplab.prompts import approve, ask
-    from looplab.role_play import be_the_model
-    from looplab.settings import connect
-    from looplab.staging import faults
-    from looplab.tracing import span, trace
+    from looplab.client.faults import faults as faults
+    from looplab.client.fetching import pyfetch as pyfetch
+    from looplab.client.role_play import be_the_model as be_the_model
+    from looplab.exercises import check as check
+    from looplab.exercises import needs as needs
+    from looplab.providers.settings import connect as connect
+    from looplab.runtime.cell import limit_calls as limit_calls
+    from looplab.runtime.databases import open_db as open_db
+    from looplab.runtime.prompts import approve as approve
+    from looplab.runtime.prompts import ask as ask
+    from looplab.tracing import span as span
+    from looplab.tracing import trace as trace
 
     LLM_BASE_URL: str
     LLM_API_KEY: str
     LLM_MODEL: str
 
-__all__ = [
-    "LLM_API_KEY",
-    "LLM_BASE_URL",
-    "LLM_MODEL",
-    "approve",
-    "ask",
-    "be_the_model",
-    "check",
-    "connect",
-    "faults",
-    "limit_calls",
-    "needs",
-    "open_db",
-    "pyfetch",
-    "span",
-    "trace",
-]
-
-_MODULE_OF = {
-    "approve": "prompts",
-    "ask": "prompts",
-    "be_the_model": "role_play",
-    "check": "exercises",
-    "connect": "settings",
-    "faults": "staging",
-    "limit_calls": "cell",
-    "needs": "exercises",
-    "open_db": "databases",
-    "pyfetch": "fetching",
-    "span": "tracing",
-    "trace": "tracing",
-}
+__all__ = exports.NAMES
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULE_OF:
-        return getattr(import_module(f"looplab.{_MODULE_OF[name]}"), name)
+    if name in exports.FUNCTIONS:
+        return getattr(import_module(f"looplab.{exports.FUNCTIONS[name]}"), name)
     if name in __all__:
-        return import_module("looplab.settings").hand_out(name)
+        return import_module("looplab.providers.settings").hand_out(name)
     raise AttributeError(f"module 'looplab' has no attribute {name!r}")
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from looplab import notes
+from looplab.hosts import notes
 from tests.browser.harness import Notebook, axe
 from tests.browser.harness.servers import serve_without_worker_or_jspi
 from tests.looplab.endless import ENDLESS
@@ -107,7 +107,7 @@ def test_the_limit_on_calls(book):
 
 def test_a_deadline_ends_every_kind_of_endless_code(book):
     output = book.run(
-        "from looplab.deadline import OutOfTime, deadline\n"
+        "from looplab.runtime.deadline import OutOfTime, deadline\n"
         f"for name, source in {ENDLESS!r}.items():\n"
         "    exec(source)\n"
         "    try:\n"

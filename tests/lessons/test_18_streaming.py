@@ -50,7 +50,7 @@ def test_a_cut_off_stream_is_not_taken_for_an_answer(run):
 
 def test_other_providers_streams(run):
     result = run.execute("""
-        from looplab import routing
+        from looplab.client import routing
         from looplab.http import Response
 
         async def terse(request):

@@ -5,8 +5,12 @@ import asyncio
 import inspect
 from textwrap import dedent
 
-from looplab import cell, host, notes, settings, tracing
-from looplab.headless import HeadlessHost
+from looplab import hosts, tracing
+from looplab.hosts import notes
+from looplab.hosts.headless import HeadlessHost
+from looplab.providers import settings
+from looplab.providers.endpoint import PRACTICE
+from looplab.runtime import cell
 
 PRELUDE = """
 import asyncio, json
@@ -38,7 +42,7 @@ class Lab:
     def __init__(self, surroundings=None):
         self.host = surroundings or HeadlessHost()
         self.names = {"__name__": "__main__"}
-        self.endpoint = settings.PRACTICE
+        self.endpoint = PRACTICE
         self.run(PRELUDE)
 
     def run(self, source):
@@ -49,7 +53,7 @@ class Lab:
         source = dedent(source)
         self.host.outputs.clear()
         self.names.pop("_", None)
-        with host.using(self.host), settings.using(self.endpoint):
+        with hosts.using(self.host), settings.using(self.endpoint):
             try:
                 with cell.running(source, "<cell>", self.names):
                     result = eval(_compile(source), self.names)

@@ -12,7 +12,7 @@ import js
 from IPython.core.getipython import get_ipython
 from pyodide.ffi import create_proxy
 
-from looplab import host, providers
+from looplab import hosts, providers
 from looplab.browser import network
 from looplab.http import Request, Response
 from looplab.notebook.hooks import CellHooks
@@ -22,7 +22,7 @@ from looplab.notebook.printing import Printer
 
 _DATABASES = Path("/tmp/looplab-databases")  # in memory: SQLite corrupts files on /drive
 
-_FIRST_LESSON_NEEDS = ("looplab.fetching", "looplab.prompts", "looplab.exercises", "practice_model")
+_FIRST_LESSON_NEEDS = ("looplab.client.fetching", "looplab.exercises")
 
 
 class BrowserHost(PageHost):
@@ -32,7 +32,7 @@ class BrowserHost(PageHost):
     async def fetch(self, request: Request) -> Response:
         return await network.fetch(request)
 
-    def _publish(self, output_id: str, bundle: host.Bundle, *, update: bool) -> None:
+    def _publish(self, output_id: str, bundle: hosts.Bundle, *, update: bool) -> None:
         if self.printer:
             self.printer.flush()
         # The kernel's own conversion is slower, and turns None into undefined.
@@ -49,7 +49,7 @@ class _Kernel:
         link = PageLink(lambda text: self._channel.postMessage(text))
         self._on_message = create_proxy(lambda event: link.receive(event.data))
         self._host = BrowserHost(shell, link, _DATABASES)
-        host.install(self._host)
+        hosts.install(self._host)
         # IPython's own hooks cannot wait for anything, so the kernel's entry point is wrapped.
         self._run, shell.kernel.run = shell.kernel.run, self.run
 

@@ -8,12 +8,14 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any
 
-from looplab import prompts, routing, tracing
-from looplab.deadline import OutOfTime, deadline
+from looplab import tracing
+from looplab.client import routing
 from looplab.exercises import crashes
 from looplab.exercises.scripted import Json, Overrun, Script, ScriptedModel
 from looplab.exercises.verdicts import Mistake, expect
 from looplab.http import Request
+from looplab.runtime import prompts
+from looplab.runtime.deadline import OutOfTime, deadline
 
 SECONDS = 4.0
 _WORDS = "amber basil cedar clove fennel ginger hazel juniper lemon maple nutmeg olive pepper sage"

@@ -6,7 +6,8 @@ from collections.abc import Coroutine, Iterable
 from pathlib import Path
 from typing import Any
 
-from looplab import cell, host
+from looplab import hosts
+from looplab.errors import NotYet
 from looplab.exercises import crashes, registry
 from looplab.exercises.attempt import Attempt, Run
 from looplab.exercises.verdicts import Mistake, NotStarted
@@ -27,7 +28,7 @@ def use_checks(paths: Iterable[Path | str]) -> None:
 def needs(name: str) -> None:
     """End this cell with "not yet" unless the exercise has passed its check."""
     if name not in _solved:
-        raise cell.NotYet(
+        raise NotYet(
             f'This cell needs the exercise that ends with `check("{name}")`. '
             "Run that cell until it passes, then come back."
         )
@@ -76,4 +77,4 @@ def _show(name: str, status: str, message: str, run: Run | None = None) -> None:
     text = f"{'Passed' if status == 'passed' else 'Not yet'}. {message}"
     if recording:
         text += f"\n\n{recording.to_text()}"
-    host.current().show({MIME_TYPE: result, "text/plain": text})
+    hosts.current().show({MIME_TYPE: result, "text/plain": text})

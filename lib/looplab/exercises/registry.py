@@ -6,13 +6,11 @@ import runpy
 from collections.abc import Awaitable, Callable, Iterable
 from importlib import import_module, util
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from looplab.exercises.attempt import Attempt
+from looplab.exercises.attempt import Attempt
 
 # May return a sentence of praise.
-Check = Callable[["Attempt"], Awaitable[str | None] | str | None]
+Check = Callable[[Attempt], Awaitable[str | None] | str | None]
 
 _SHIPPED = "looplab_checks"
 _checks: dict[str, Check] = {}

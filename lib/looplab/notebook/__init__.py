@@ -1,1 +1,1 @@
-"""Life inside IPython: in desktop Jupyter, and in the browser's kernel."""
+"""IPython integration, for desktop Jupyter and for the browser's kernel."""

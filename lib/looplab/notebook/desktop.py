@@ -3,10 +3,10 @@
 import sys
 from typing import Any
 
-from looplab import host
+from looplab import hosts
+from looplab.hosts.terminal import TerminalHost
 from looplab.notebook.hooks import CellHooks
 from looplab.notebook.outputs import ShellOutputs
-from looplab.terminal import TerminalHost
 
 
 class DesktopHost(ShellOutputs, TerminalHost):
@@ -19,6 +19,6 @@ def install() -> None:
     shell: Any = getattr(sys.modules["IPython"], "get_ipython", lambda: None)()
     if getattr(shell, "kernel", None) is None:
         return
-    host.install(DesktopHost(shell))
+    hosts.install(DesktopHost(shell))
     # The cell that imports looplab has started already, so no hook will announce it.
     CellHooks(shell).begin(shell.user_ns.get("In", [""])[-1])

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from types import TracebackType
 from typing import Any
 
-from looplab import cell
+from looplab.errors import NotYet, Stopped, TooManyCalls
+from looplab.runtime import cell
 
-_ENDINGS = (cell.NotYet, cell.TooManyCalls, asyncio.CancelledError, BaseExceptionGroup)
+_ENDINGS = (NotYet, TooManyCalls, asyncio.CancelledError, BaseExceptionGroup)
 
 
 class CellHooks:
@@ -20,7 +21,7 @@ class CellHooks:
         shell.events.register("post_run_cell", self._after)
 
         def on_ending(_: object, kind: type, error: BaseException, *more: Any, **rest: Any) -> None:
-            if not isinstance(error, cell.NotYet | cell.Stopped) and not cell.current().halt:
+            if not isinstance(error, NotYet | Stopped) and not cell.current().halt:
                 shell.showtraceback()
 
         shell.set_custom_exc(_ENDINGS, on_ending)
@@ -45,15 +46,15 @@ class CellHooks:
         traceback: TracebackType | None = error.__traceback__ if error else None
         try:
             quiet = bracket.__exit__(type(error) if error else None, error, traceback)
-        except cell.Stopped:
+        except Stopped:
             quiet = False
-        except cell.TooManyCalls as halt:
+        except TooManyCalls as halt:
             quiet, error = False, halt
         if result is None:
             return
         if quiet:
             result.error_in_exec = None
-        elif isinstance(error, cell.TooManyCalls):
+        elif isinstance(error, TooManyCalls):
             # One line is enough under the note, and it makes Run All stop here.
             result.error_in_exec = error
             self._shell._showtraceback(type(error), error, [f"TooManyCalls: {error}"])

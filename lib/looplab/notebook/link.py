@@ -1,4 +1,4 @@
-"""Python's end of the line to its own page. lib/web/src/kernel/protocol.ts lists the messages.
+"""The message channel from Python to its page. The page's protocol.ts lists the messages.
 
 The kernel's usual messages wait while a cell runs, so a click could never reach it that way.
 """
@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from looplab import cell
+from looplab.runtime import cell
 
 Message = dict[str, Any]
 

@@ -10,10 +10,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from looplab import cell
-from looplab.host import database_file, is_database_name
+from looplab.hosts import database_file, is_database_name
+from looplab.hosts.notes import Note, note
 from looplab.notebook.link import Message, PageLink
-from looplab.notes import Note, note
+from looplab.runtime import cell
 
 # Where SQLite keeps the number that goes up with each commit, however the commit was made.
 _CHANGE_COUNTER = slice(24, 28)

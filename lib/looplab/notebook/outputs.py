@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from looplab.host import Bundle, Host
+from looplab.hosts import Bundle, Host
 
 
 class ShellOutputs(Host):

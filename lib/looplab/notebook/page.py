@@ -5,19 +5,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from looplab import cell, prompts, settings
+from looplab.errors import NotYet
+from looplab.hosts import prompt_text
+from looplab.hosts.notes import note
 from looplab.notebook.link import Message, PageLink, new_id
 from looplab.notebook.mirror import DatabaseMirror
 from looplab.notebook.outputs import ShellOutputs
 from looplab.notebook.timers import time_limit
-from looplab.notes import note
+from looplab.providers import settings
+from looplab.providers.endpoint import PRACTICE, Endpoint
 
 PROMPT_MIME = "application/vnd.looplab.prompt+json"
 
 _PATIENCE = 30.0
 
 
-class NoInput(cell.NotYet):
+class NoInput(NotYet):
     title = "input() cannot work here"
 
 
@@ -30,7 +33,7 @@ class PageHost(ShellOutputs):
         self._databases = DatabaseMirror(database_folder, link)
         self._cells: list[str] = []
         self._choice: int | None = None
-        self._from_page = settings.PRACTICE
+        self._from_page = PRACTICE
 
     async def start_cell(self) -> None:
         """Fetch the model settings and stored databases, so that the cell can be synchronous."""
@@ -41,7 +44,7 @@ class PageHost(ShellOutputs):
         # An unchanged choice must not undo `connect`.
         if state["choice"] != self._choice:
             self._choice, chosen = state["choice"], state["endpoint"]
-            self._from_page = settings.Endpoint(**chosen) if chosen else settings.PRACTICE
+            self._from_page = Endpoint(**chosen) if chosen else PRACTICE
             settings.choose(self._from_page)
         self._databases.take_in(state["databases"], state["storageProblem"])
 
@@ -54,13 +57,13 @@ class PageHost(ShellOutputs):
 
     async def prompt(self, request: Message) -> Any:
         card = {"version": 1, "id": new_id(), "request": request, "state": "waiting"}
-        text = prompts.describe(request)
+        text = prompt_text.describe(request)
         output = self.show({PROMPT_MIME: card, "text/plain": text})
         ending: Message = {"state": "stopped"}
         try:
             answer = await self._link.request("question", str(card["id"]))
             ending = {"state": "answered", "answer": answer}
-            text += f"\n> {prompts.describe_answer(answer)}"
+            text += f"\n> {prompt_text.describe_answer(answer)}"
             return answer
         finally:
             self._link.post("question-closed", id=card["id"])

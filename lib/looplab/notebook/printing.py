@@ -1,4 +1,4 @@
-"""What a cell prints: with keys hidden, and never so much that the page seizes up."""
+"""Redacts keys from what a cell prints, and limits how much reaches the page."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""A timeout that keeps nothing alive."""
+"""A timeout that does not keep its context in memory."""
 
 import asyncio
 from collections.abc import AsyncIterator

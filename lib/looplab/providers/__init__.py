@@ -1,16 +1,22 @@
 """What differs between real providers, and keeping the learner's key safe. No I/O of its own."""
 
-from looplab.providers.adapting import adapt
-from looplab.providers.explaining import Explanation, explain, explain_failure, explain_typed_key
+from looplab.providers.adapters import adapt
+from looplab.providers.diagnosis import Explanation, explain, explain_failure, explain_typed_key
 from looplab.providers.keys import STAND_IN, belongs_to, looks_like_key, with_key
-from looplab.providers.pasted import PastedError, mend_key, mend_model, mend_url, preset_for
+from looplab.providers.normalize import (
+    InvalidSetting,
+    normalize_key,
+    normalize_model,
+    normalize_url,
+    preset_for,
+)
 from looplab.providers.redaction import protect, redact, redact_data
 from looplab.providers.stream_redaction import StreamRedactor, redact_body
 
 __all__ = [
     "STAND_IN",
     "Explanation",
-    "PastedError",
+    "InvalidSetting",
     "StreamRedactor",
     "adapt",
     "belongs_to",
@@ -18,9 +24,9 @@ __all__ = [
     "explain_failure",
     "explain_typed_key",
     "looks_like_key",
-    "mend_key",
-    "mend_model",
-    "mend_url",
+    "normalize_key",
+    "normalize_model",
+    "normalize_url",
     "preset_for",
     "protect",
     "redact",

@@ -1,9 +1,12 @@
-"""Finding the error in a body, in any of the shapes that providers give it."""
+"""Finds the error in a body, in any of the shapes that providers give it."""
 
 import json
 import re
 from dataclasses import dataclass
 from typing import Any
+
+from looplab.http import sse
+from looplab.http.json_values import first_choice
 
 _LONGEST_QUOTE = 400
 
@@ -13,13 +16,6 @@ class Complaint:
     message: str
     labels: str = ""  # its type and code, which are steadier than its wording
     status: int | None = None  # where the body names one of its own
-
-
-def parse(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def shorten(text: str) -> str:
@@ -64,16 +60,7 @@ def complaint_in(data: Any, failed: bool) -> Complaint | None:
     return Complaint(shorten(message), labels, status)
 
 
-def first_choice(data: Any) -> dict[str, Any]:
-    choices = data.get("choices") if isinstance(data, dict) else None
-    first = choices[0] if isinstance(choices, list) and choices else None
-    return first if isinstance(first, dict) else {}
-
-
 def complaint_in_stream(text: str) -> Complaint | None:
-    for line in text.splitlines():
-        if line.startswith("data:") and '"error"' in line:
-            complaint = complaint_in(parse(line[5:]), failed=False)
-            if complaint:
-                return complaint
-    return None
+    if '"error"' not in text:
+        return None
+    return next(filter(None, (complaint_in(each, failed=False) for each in sse.events(text))), None)

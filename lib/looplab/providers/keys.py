@@ -1,13 +1,11 @@
-"""Keeping a key to its own endpoint, and noticing one where it should not be."""
+"""Sends a key only to its own endpoint, and finds keys in text."""
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-if TYPE_CHECKING:
-    from looplab.http import Request
-    from looplab.settings import Endpoint
+from looplab.http import Request
+from looplab.providers.endpoint import Endpoint
 
 STAND_IN = "stand-in-for-your-key"
 
@@ -55,7 +53,7 @@ def belongs_to(url: str, base_url: str) -> bool:
     return not re.search(r"\.\.|[\\\x00-\x20]", path)
 
 
-def with_key(request: "Request", endpoint: "Endpoint") -> "Request":
+def with_key(request: Request, endpoint: Endpoint) -> Request:
     """Puts the key where a header has the stand-in, if the request is for the key's endpoint.
 
     With no key that header is left out, as in the dialog's test: an open gateway may refuse a

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from looplab.http.addresses import is_loopback
+
 Json = dict[str, Any]
 
 CUSTOM = "custom"
 PRACTICE = "practice"
-_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
 @cache
@@ -35,7 +36,7 @@ def preset_named(preset_id: str) -> Json:
 def preset_at(authority: str) -> Json:
     """The preset that usually lives at this `host[:port]`, or the custom one."""
     host, _, port = authority.rpartition(":")
-    if host in _LOOPBACK:
+    if is_loopback(host):
         authority = f"localhost:{port}"
     for preset in all_presets():
         if urlsplit(preset["base_url"]).netloc == authority:

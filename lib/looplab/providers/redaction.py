@@ -1,4 +1,4 @@
-"""Hiding keys in whatever is shown, saved or handed back to the learner's code."""
+"""Hides keys in whatever is shown, saved or returned to the learner's code."""
 
 import json
 import re

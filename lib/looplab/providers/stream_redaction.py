@@ -1,11 +1,13 @@
-"""Hiding a key that arrives in pieces: cut by the network, or spread over a stream's events."""
+"""Hides a key that arrives in pieces: cut by the network, or spread over a stream's events."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from looplab.http import sse
 from looplab.providers.redaction import key_spans, protected_keys, redact
 
 # The fields of an event that a client joins to those of the events before it.
@@ -41,12 +43,9 @@ def _pieces(value: Any, path: str = "") -> Iterator[tuple[str, dict[str, Any], s
 
 def _read(raw: bytes) -> _Line:
     line = _Line(raw)
-    if line.raw.startswith(b"data:"):
-        try:
-            line.event = json.loads(line.raw[5:])
-            line.pieces = list(_pieces(line.event))
-        except (ValueError, RecursionError):
-            pass
+    for event in sse.events(raw.decode(errors="replace")):
+        with suppress(RecursionError):
+            line.event, line.pieces = event, list(_pieces(event))
     return line
 
 

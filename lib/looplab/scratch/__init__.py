@@ -10,7 +10,9 @@ import weakref
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
-from looplab import prompts, settings, tracing
+from looplab import tracing
+from looplab.providers import settings
+from looplab.runtime import prompts
 from looplab.scratch import runner
 
 __all__ = ["Scratch"]

@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
-from looplab.deadline import OutOfTime, deadline
+from looplab.runtime.deadline import OutOfTime, deadline
 
 _MOST_PRINTED = 1000
 _LONGEST_DETAIL = 200

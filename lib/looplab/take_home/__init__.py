@@ -1,7 +1,7 @@
 """Offers the notebook's agent as one file that runs on plain Python."""
 
-from looplab import host, providers
-from looplab.notes import note
+from looplab import hosts, providers
+from looplab.hosts.notes import note
 from looplab.take_home.assembly import CannotAssemble, assemble
 
 __all__ = ["download_agent"]
@@ -11,7 +11,7 @@ MIME_TYPE = "application/vnd.looplab.agent-file+json"
 
 def download_agent() -> None:
     """Show buttons that download `agent.py`, made from the cells as they are now."""
-    surroundings = host.current()
+    surroundings = hosts.current()
     try:
         source, left_out = assemble(surroundings.notebook_cells())
         if providers.explain_typed_key(source) or providers.redact(source) != source:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
-from looplab.tracing import history, sources, spotting
+from looplab.tracing import history, sources, tool_lines
 from looplab.tracing.conversations import Conversation
 from looplab.tracing.display import LiveDisplay
 from looplab.tracing.recording import Recording, Step, present
@@ -80,7 +80,7 @@ def _until_the_end(recording: Recording) -> Iterator[None]:
     finally:
         here = position()
         recording.end(error, **(here.fields() if here and here.recording is recording else {}))
-        spotting.stop()
+        tool_lines.stop()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from looplab.tracing.messages import as_dict, as_list, parse
+from looplab.http.json_values import as_dict, as_list, parse
 
 _LIST_START = re.compile(r'"(messages|input)":\s*\[')
 _KNOWN = "\x00known messages"

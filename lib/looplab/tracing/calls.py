@@ -6,13 +6,14 @@ from typing import Any
 from urllib.parse import unquote
 
 from looplab.http import Request
-from looplab.tracing import active, requests, sentences, sources, spotting
+from looplab.http.json_values import as_dict
+from looplab.tracing import active, requests, sentences, sources, tool_lines
 from looplab.tracing.active import Position
 from looplab.tracing.conversations import Conversation
-from looplab.tracing.messages import Message, as_dict, read_message
+from looplab.tracing.messages import Message, read_message
 from looplab.tracing.recording import Step, present
 from looplab.tracing.replies import Reply, ends_stream, read_reply
-from looplab.tracing.sending import record_request
+from looplab.tracing.request_steps import record_request
 from looplab.tracing.snapshot import as_text, clean, clip, one_line
 
 _CHARACTERS_PER_TOKEN = 4
@@ -51,7 +52,7 @@ def start_call(
     fault: str | None = None,
 ) -> CallRecord:
     """Call this from the task that makes the request, so that its line and list can be found."""
-    spotting.stop()
+    tool_lines.stop()
     here = active.position()
     if here is None or not here.recording.has_room():
         return CallRecord()
@@ -143,7 +144,7 @@ class _RecordedCall(CallRecord):
             self._conversation.reply, self._conversation.reply_id = said, reply.id
             self._keep(reply, said)
         self._say(text, quoted, failed)
-        spotting.start(active.awaiting_tools)
+        tool_lines.start(active.awaiting_tools)
 
     def _keep(self, reply: Reply, said: Message) -> None:
         call = self._call

@@ -4,7 +4,7 @@ import asyncio
 import time
 from typing import Any
 
-from looplab import host
+from looplab import hosts
 from looplab.tracing.recording import Recording
 
 MIME_TYPE = "application/vnd.looplab.trace+json"
@@ -21,7 +21,7 @@ _LONGEST_INTERVAL = 2.0
 class LiveDisplay:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
-        self._host = host.current()
+        self._host = hosts.current()
         self._id: Any = None
         self._allowance = float(_BURST)
         self._interval = _INTERVAL

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from looplab.http.json_values import as_dict, as_list, parse
 from looplab.tracing.snapshot import dumps
 
 
@@ -28,22 +29,6 @@ class Message:
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
     call_id: str = ""
-
-
-def parse(text: str) -> Any:
-    """The JSON value, or None for text that is not JSON."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def as_dict(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def as_string(value: Any) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from looplab.tracing.bodies import BodyParser
 from looplab.tracing.conversations import Conversation
@@ -10,14 +10,15 @@ from looplab.tracing.snapshot import as_text, one_line
 from looplab.tracing.sources import Frames, Sources, raised_at
 from looplab.tracing.text import plain_text
 
-if TYPE_CHECKING:
-    from looplab.tracing.calls import CallRecord
-
 VERSION = 1
 MAX_STEPS = 10_000
 MAX_STORED_CHARACTERS = 10_000_000
 
 Step = dict[str, Any]
+
+
+class OpenCall(Protocol):
+    def abandon(self, interrupted: bool) -> None: ...
 
 
 class Recording:
@@ -28,7 +29,7 @@ class Recording:
         self.calls: list[dict[str, Any]] = []
         self.spans: list[dict[str, Any]] = []
         self.conversations: list[Conversation] = []
-        self.open_calls: list[CallRecord] = []
+        self.open_calls: list[OpenCall] = []
         self.stores: dict[tuple[str, str], dict[str, int]] = {}
         self.bodies = BodyParser()
         self.omitted = 0

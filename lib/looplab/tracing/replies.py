@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from looplab.tracing.messages import as_dict, as_list, as_string, parse
+from looplab.http import sse
+from looplab.http.json_values import as_dict, as_list, first_choice, parse
+from looplab.tracing.messages import as_string
 
 _LAST_EVENT = re.compile(
     rb'^data: ?(\[DONE\]|.*"type": ?"response\.(completed|incomplete|failed)".*\n)', re.MULTILINE
@@ -27,10 +29,9 @@ def ends_stream(tail: bytes) -> bool:
 
 
 def read_reply(body: str) -> Reply:
-    if not body.lstrip().startswith(("data:", "event:", ":")):
+    if not sse.has_events(body):
         return _read_whole(parse(body))
-    lines = (line[5:] for line in body.split("\n") if line.startswith("data:"))
-    events = [event for event in map(parse, lines) if isinstance(event, dict)]
+    events = sse.events(body)
     of_responses = any(as_string(event.get("type")).startswith("response.") for event in events)
     reply = _read_whole(_join_events(events) if of_responses else _join_chunks(events))
     reply.pieces = len(events)
@@ -40,7 +41,7 @@ def read_reply(body: str) -> Reply:
 def _read_whole(value: Any) -> Reply:
     # Gemini wraps its errors in a list.
     data = as_dict(value[0] if isinstance(value, list) and value else value)
-    choice = _first_choice(data)
+    choice = first_choice(data)
     usage = as_dict(data.get("usage"))
     error = data.get("error") or choice.get("error") or data.get("message") or data.get("detail")
     return Reply(
@@ -57,10 +58,6 @@ def _count(value: Any) -> int | None:
     return value if type(value) is int and 0 <= value < 2**40 else None
 
 
-def _first_choice(data: dict[str, Any]) -> dict[str, Any]:
-    return as_dict(next(iter(as_list(data.get("choices"))), None))
-
-
 def _join_chunks(chunks: list[dict[str, Any]]) -> dict[str, Any]:
     """The completion that these chunks add up to."""
     whole: dict[str, Any] = {}
@@ -69,7 +66,7 @@ def _join_chunks(chunks: list[dict[str, Any]]) -> dict[str, Any]:
     finish_reason = None
     for chunk in chunks:
         whole.update({key: chunk[key] for key in ("usage", "error") if chunk.get(key)})
-        choice = _first_choice(chunk)
+        choice = first_choice(chunk)
         finish_reason = choice.get("finish_reason") or finish_reason
         delta = as_dict(choice.get("delta"))
         text += as_string(delta.get("content"))

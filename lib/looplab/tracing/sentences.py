@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from looplab.tracing.messages import Message, as_list
+from looplab.http.json_values import as_list
+from looplab.tracing.messages import Message
 from looplab.tracing.replies import Reply
 from looplab.tracing.text import counted
 

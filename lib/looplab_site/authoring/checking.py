@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from looplab.cell import Stopped
+from looplab.errors import Stopped
 from looplab_site.course import Cell, CourseError, Lesson, Place, Problem
 from looplab_site.course.folders import settings_file
 from looplab_site.course.loader import Shelf, require_unique_exercises

@@ -3,8 +3,8 @@
 import base64
 import io
 
-from looplab import host
-from looplab.host import Bundle
+from looplab import hosts
+from looplab.hosts import Bundle
 
 from .results import STREAM
 
@@ -32,7 +32,7 @@ class Stream(io.TextIOBase):
 
 def display(*values: object) -> None:
     for value in values:
-        host.current().show(bundle_of(value))
+        hosts.current().show(bundle_of(value))
 
 
 def bundle_of(value: object) -> Bundle:

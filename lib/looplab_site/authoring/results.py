@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from looplab import notes, tracing
-from looplab.cell import NotYet
-from looplab.host import Bundle
+from looplab import tracing
+from looplab.errors import NotYet
+from looplab.hosts import Bundle, notes
 from looplab_site.course import Cell, Place
 
 from .calls import ModelCall

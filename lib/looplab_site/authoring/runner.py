@@ -23,11 +23,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from looplab import cell as cells
-from looplab import deadline, exercises, host, settings
+from looplab import exercises, hosts
+from looplab.errors import Stopped
 from looplab.exercises.checking import _solved as solved_now
-from looplab.headless import HeadlessHost
-from looplab.host import database_file
+from looplab.hosts import database_file
+from looplab.hosts.headless import HeadlessHost
+from looplab.providers import settings
+from looplab.providers.endpoint import PRACTICE, Endpoint
+from looplab.runtime import cell as cells
+from looplab.runtime import deadline
 from looplab_site.course import Cell, Course, CourseError, Lesson, Place
 
 from .calls import recording_calls
@@ -46,7 +50,7 @@ def run_lesson(
     course: Course,
     lesson_id: str,
     solved: bool = True,
-    endpoint: settings.Endpoint | None = None,
+    endpoint: Endpoint | None = None,
     seconds: float = CELL_SECONDS,
 ) -> "LessonRun":
     """Run All, on the practice model unless given an endpoint. Errors are kept, not raised."""
@@ -66,14 +70,14 @@ class LessonRun:
     def __init__(
         self,
         lesson: Lesson,
-        endpoint: settings.Endpoint | None = None,
+        endpoint: Endpoint | None = None,
         seconds: float | None = None,
         reached: Callable[[Place], None] = lambda place: None,
     ) -> None:
         self.lesson = lesson
         self.cells: list[CellRun] = []
         self.namespace: dict[str, Any] = {"__name__": "__main__", "display": display}
-        self._endpoint = endpoint or settings.PRACTICE
+        self._endpoint = endpoint or PRACTICE
         self._seconds = seconds
         self._reached = reached
         self._solved: set[str] = set()
@@ -125,7 +129,7 @@ class LessonRun:
 
         def note_and_stop(request: dict[str, Any]) -> None:
             offered.extend(request.get("suggestions", ()))
-            raise cells.Stopped
+            raise Stopped
 
         with self._names_restored():
             self.interact(text, note_and_stop)
@@ -153,7 +157,7 @@ class LessonRun:
         result = CellRun(cell, surroundings.outputs, prompts=surroundings.prompts)
         with ExitStack() as stack:
             stack.enter_context(_working_in(self.folder))
-            stack.enter_context(host.using(surroundings))
+            stack.enter_context(hosts.using(surroundings))
             stack.enter_context(settings.using(self._endpoint))
             stack.enter_context(self._own_checks())
             stack.enter_context(recording_calls(result.calls))

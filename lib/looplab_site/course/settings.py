@@ -7,7 +7,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any
 
-from looplab.providers import PastedError, mend_model, mend_url
+from looplab.providers import InvalidSetting, normalize_model, normalize_url
 
 from .model import DefaultModel, Outcome, Part, Settings
 from .problems import CourseError, Place, did_you_mean
@@ -166,10 +166,10 @@ class _Reader:
     def _model(self, table: Table) -> DefaultModel:
         table = self._checked(table, "model", self.key("model"))
         mended = {}
-        for key, mend in (("base_url", mend_url), ("model", mend_model)):
+        for key, mend in (("base_url", normalize_url), ("model", normalize_model)):
             try:
                 mended[key] = mend(table[key])
-            except PastedError as error:
+            except InvalidSetting as error:
                 place = self.find(rf"\b{key}\s*=\s*[\"']", self.key("model"))
                 raise CourseError(place, f"`{key}` cannot be used. {error}") from error
         return DefaultModel(**mended)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from looplab import tracing
-from looplab.host import Bundle
+from looplab.hosts import Bundle
 from looplab_site.course import Cell, Course, Lesson
 
 from .markup import highlight

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from looplab import notes, tracing
-from looplab.host import Bundle
+from looplab import tracing
+from looplab.hosts import Bundle, notes
 from looplab_site.authoring.results import STREAM
 
 from .markup import Prose, sanitised

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from looplab import notes, tracing
-from looplab.host import Bundle
+from looplab import tracing
+from looplab.hosts import Bundle, notes
 from looplab_site.authoring.results import CHECK_MIME
 from looplab_site.authoring.runner import CELL_SECONDS, LessonRun
 from looplab_site.authoring.workers import each_lesson

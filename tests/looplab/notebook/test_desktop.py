@@ -4,7 +4,8 @@ import nbformat
 from nbclient import NotebookClient
 
 import looplab
-from looplab import notes, tracing
+from looplab import tracing
+from looplab.hosts import notes
 from tests.looplab.lab import PRELUDE
 
 
@@ -13,7 +14,7 @@ def test_cells_behave_the_same_in_desktop_jupyter(monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     sources = [
         PRELUDE + "print((await reply())['message']['content'])",
-        "from looplab.cell import NotYet\nraise NotYet('Solve it first.')",
+        "from looplab.errors import NotYet\nraise NotYet('Solve it first.')",
         "limit_calls(2)\nwhile True:\n    try: await post()\n    except: pass",
         "%%capture\nprint(1)",
         "post()",

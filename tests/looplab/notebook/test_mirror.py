@@ -4,8 +4,8 @@ import sqlite3
 
 import pytest
 
-from looplab import notes
-from looplab.headless import HeadlessHost
+from looplab.hosts import notes
+from looplab.hosts.headless import HeadlessHost
 from looplab.notebook.link import PageLink
 from looplab.notebook.mirror import DatabaseMirror
 from tests.looplab.lab import Lab

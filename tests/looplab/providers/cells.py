@@ -5,8 +5,12 @@ import asyncio
 import inspect
 from dataclasses import dataclass
 
-from looplab import cell, host, notes, settings
-from looplab.headless import HeadlessHost
+from looplab import hosts
+from looplab.hosts import notes
+from looplab.hosts.headless import HeadlessHost
+from looplab.providers import settings
+from looplab.providers.endpoint import Endpoint
+from looplab.runtime import cell
 
 CALL = """
 import json
@@ -34,7 +38,7 @@ class Run:
 
 def endpoint_of(provider, **changes):
     fields = {name: getattr(provider, name) for name in ("base_url", "model", "preset", "key")}
-    return settings.Endpoint(**fields | changes)
+    return Endpoint(**fields | changes)
 
 
 def run_cells(endpoint, *sources):
@@ -48,7 +52,7 @@ def run_cells(endpoint, *sources):
                 if inspect.isawaitable(result := eval(code, names)):
                     await result
 
-    with host.using(screen), settings.using(endpoint):
+    with hosts.using(screen), settings.using(endpoint):
         try:
             asyncio.run(run_all())
         except Exception as error:

@@ -6,8 +6,8 @@ import pytest
 
 from looplab.http import Request
 from looplab.providers import STAND_IN, StreamRedactor, protect, redact, redact_body, with_key
+from looplab.providers.endpoint import PRACTICE, Endpoint
 from looplab.providers.redaction import HIDDEN
-from looplab.settings import PRACTICE, Endpoint
 from tests.looplab.providers.acting.server import ActingProvider, Answer, stream_answer
 from tests.looplab.providers.cases import KEY, RANDOM
 from tests.looplab.providers.cells import CALL, endpoint_of, run_cells

@@ -6,9 +6,11 @@ import itertools
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from looplab import cell, host, routing
-from looplab.headless import HeadlessHost
+from looplab import hosts
+from looplab.client import routing
+from looplab.hosts.headless import HeadlessHost
 from looplab.http import Response
+from looplab.runtime import cell
 from looplab.tracing import MIME_TYPE
 
 EARLIER_CELL = """
@@ -98,7 +100,7 @@ class Recorded:
         self.requests = []
         self._earlier = f"{EARLIER_CELL}\n{earlier}".strip()
         # In a thread of its own, because Playwright keeps an event loop running in this one.
-        with ThreadPoolExecutor(1) as thread, host.using(self.host):
+        with ThreadPoolExecutor(1) as thread, hosts.using(self.host):
             thread.submit(asyncio.run, self._run(source.strip(), model)).result()
         shown = [output for output in self.host.outputs if MIME_TYPE in output]
         self.trace = shown[0][MIME_TYPE] if shown else None
@@ -109,7 +111,7 @@ class Recorded:
             self.requests.append(request)
             return await model(request)
 
-        with routing.intercept(obedient), host.using(HeadlessHost()):
+        with routing.intercept(obedient), hosts.using(HeadlessHost()):
             await self._run_cell(self._earlier)
         try:
             if model is None:

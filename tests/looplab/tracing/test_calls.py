@@ -4,12 +4,12 @@ import random
 import pytest
 
 from looplab import providers
-from looplab.headless import HeadlessHost
+from looplab.hosts.headless import HeadlessHost
 from looplab.http import NetworkError, Request, Response
+from looplab.http.json_values import parse
 from looplab.providers import redaction
 from looplab.tracing import calls, capture, start_call
 from looplab.tracing.bodies import BodyParser
-from looplab.tracing.messages import parse
 from tests.looplab.tracing.recorded import Recorded, replying
 
 KEY = "sk-test-4fJ8qLw2Zx9Vb7Nc3Hd6Ty1R"

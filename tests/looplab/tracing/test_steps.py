@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from looplab import cell, tracing
-from looplab.headless import HeadlessHost
+from looplab import tracing
+from looplab.errors import Stopped
+from looplab.hosts.headless import HeadlessHost
 from looplab.tracing import recording
 from tests.looplab.tracing.recorded import EARLIER_CELL, Recorded
 
@@ -154,7 +155,7 @@ await agent("Use stock for tea")""")
 
 
 def test_being_stopped_is_not_a_failure():
-    run = Recorded('await agent("Hi")\nraise Stopped("You stopped it.")', Stopped=cell.Stopped)
+    run = Recorded('await agent("Hi")\nraise Stopped("You stopped it.")', Stopped=Stopped)
     assert (run.trace["status"], run.types[-1]) == ("stopped", "stop")
     assert "failed" not in run.trace["steps"][-1]
 

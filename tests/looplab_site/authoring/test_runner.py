@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from looplab.cell import Stopped
-from looplab.deadline import OutOfTime
-from looplab.settings import Endpoint
+from looplab.errors import Stopped
+from looplab.providers.endpoint import Endpoint
+from looplab.runtime.deadline import OutOfTime
 from looplab_site.authoring import run_lesson
 from looplab_site.course import load_course
 from practice_model.api.server import make_server
@@ -44,7 +44,7 @@ def test_solved_and_untouched_runs_are_independent(course, run):
     assert untouched.cell("double(21)").not_yet
     assert run.execute('needs("double")\ndouble(2)').value == 4
     assert untouched.execute('needs("double")').not_yet
-    sources = "from looplab import host\n''.join(host.current().notebook_cells())"
+    sources = "from looplab import hosts\n''.join(hosts.current().notebook_cells())"
     assert ["twice_as_much" in r.execute(sources).value for r in (run, untouched)] == [True, False]
 
 

@@ -1,0 +1,1 @@
+"""`pyfetch`, and what stands between it and a model: routing, faults and role play."""

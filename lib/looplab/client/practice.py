@@ -1,0 +1,56 @@
+"""The practice model in this process: the same `handle` that serves it over HTTP."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from urllib.parse import urlsplit
+
+import practice_model
+from looplab import hosts
+from looplab.hosts.notes import Note
+from looplab.http import Request, Response
+from looplab.runtime import cell
+
+# Long enough to see the diagram move, and only at first, so that long runs stay quick.
+_PAUSE = 0.15
+_PAUSED_CALLS = 12
+_PAUSE_PER_CHUNK = 0.03
+_LONGEST_STREAM = 3.0
+
+
+async def answer(request: Request) -> Response:
+    running = cell.current()
+    if request.api and (missing := _missing_header(request)):
+        running.note_once(missing)
+    paced = hosts.current().paced and running.calls <= _PAUSED_CALLS
+    # Even with no pause this yields, so that a press of Stop is heard.
+    await asyncio.sleep(_PAUSE if paced else 0)
+    return answer_now(request, paced)
+
+
+def answer_now(request: Request, paced: bool = False) -> Response:
+    path = urlsplit(request.url).path
+    entropy = int.from_bytes(os.urandom(4))
+    reply = practice_model.handle(request.method, path, request.body, entropy=entropy)
+    return Response(reply.status, reply.headers, trickle(reply.chunks, paced))
+
+
+async def trickle(chunks: list[bytes], paced: bool) -> AsyncIterator[bytes]:
+    for position, chunk in enumerate(chunks):
+        if paced and position:
+            await asyncio.sleep(min(_PAUSE_PER_CHUNK, _LONGEST_STREAM / len(chunks)))
+        yield chunk
+
+
+def _missing_header(request: Request) -> Note | None:
+    needed = []
+    if not request.headers.get("authorization", "").lower().startswith("bearer "):
+        needed.append('`"Authorization": f"Bearer {LLM_API_KEY}"`')
+    if "json" not in request.headers.get("content-type", ""):
+        needed.append('`"Content-Type": "application/json"`')
+    if not needed:
+        return None
+    return Note(
+        "A real provider would refuse this request",
+        f"The practice model lets it pass, but `headers=` lacks {' and '.join(needed)}.",
+    )

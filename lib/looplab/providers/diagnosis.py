@@ -1,0 +1,173 @@
+"""Says why a call failed and what to do next. The wording and the signs are in problems.json."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from looplab.http import Request, Response, sse
+from looplab.http.addresses import is_loopback
+from looplab.http.json_values import first_choice, parse
+from looplab.providers import error_bodies
+from looplab.providers.adapters import adapt
+from looplab.providers.endpoint import Endpoint
+from looplab.providers.error_bodies import Complaint
+from looplab.providers.keys import STAND_IN, belongs_to, find_keys, with_key
+from looplab.providers.presets import CUSTOM, PRACTICE, preset_named, read_data
+from looplab.providers.redaction import key_spans, protect, redact
+
+# Whatever its shape, this is a key: the third argument of `connect`, or its `api_key`.
+_GIVEN_TO_CONNECT = re.compile(
+    r"""\bconnect\((?:[^,()]+,[^,()]+,|[^()]*?\bapi_key\s*=)\s*["']([^"'\s]+)["']"""
+)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    kind: str
+    title: str
+    text: str  # plain words, with `backticks` around code
+
+
+def explain(request: Request, status: int, body: bytes, endpoint: Endpoint) -> Explanation | None:
+    """What is wrong with this answer to a model call, if anything.
+
+    `request` is as the learner sent it, with the stand-in. `body` may be a whole stream.
+    """
+    text = redact(body).decode("utf-8-sig", errors="replace")
+    kind, said = _classify(status, text, wants_choices=request.api == "chat")
+    if kind is None:
+        return None
+    if kind == "wrong_key":
+        kind = _key_problem(request, endpoint) or kind
+    explanation = _word(kind, request, endpoint, status=status)
+    phrases = read_data("problems")["phrases"]
+    hidden = status == 200 and kind not in ("web_page", "not_a_reply", "thought_too_long")
+    parts = [phrases["inside_200"] if hidden else "", explanation.text]
+    parts.append(phrases["said"].format(said=said) if said else "")
+    return replace(explanation, text=" ".join(filter(None, parts)))
+
+
+def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, str]:
+    if status == 0 or 300 <= status < 400:
+        return "redirect", ""
+    if (title := error_bodies.page_title(text)) is not None:
+        return "web_page", title
+    data = parse(text)
+    streamed = data is None and sse.has_events(text)
+    if streamed:
+        complaint = error_bodies.complaint_in_stream(text)
+    else:
+        complaint = error_bodies.complaint_in(data, failed=status >= 400)
+    if complaint or status >= 400:
+        complaint = complaint or Complaint(error_bodies.shorten(text))
+        return _kind_of(complaint, status), complaint.message
+    if streamed or not wants_choices:
+        return None, ""
+    choice = first_choice(data)
+    message = choice.get("message")
+    if not isinstance(message, dict):
+        return "not_a_reply", error_bodies.shorten(text)
+    empty = not message.get("content") and not message.get("tool_calls")
+    return "thought_too_long" if empty and choice.get("finish_reason") == "length" else None, ""
+
+
+def _kind_of(complaint: Complaint, status: int) -> str:
+    meant = status if status >= 400 else complaint.status or status
+    words = f"{complaint.message} {complaint.labels}".lower()
+    for sign in read_data("problems")["signs"]:
+        if meant in sign.get("statuses", [meant]) and re.search(sign.get("words", ""), words):
+            return str(sign["kind"])
+    return "error_in_reply" if status < 400 else "refused" if status < 500 else "server_error"
+
+
+def _key_problem(request: Request, endpoint: Endpoint) -> str | None:
+    """Why no key arrived, or None if one did."""
+    sent = " ".join(request.headers.values())
+    if STAND_IN in sent and not belongs_to(request.url, endpoint.base_url):
+        return "key_kept_back"
+    if STAND_IN in sent and not endpoint.key and endpoint.preset != PRACTICE:
+        return "no_key"
+    if not re.match(r"bearer [^{]", request.headers.get("authorization", ""), re.IGNORECASE):
+        return "key_not_sent" if endpoint.key or endpoint.preset == PRACTICE else "no_key"
+    return None
+
+
+async def explain_failure(
+    request: Request,
+    failure: str,
+    endpoint: Endpoint,
+    fetch: Callable[[Request], Awaitable[Response]],
+    origin: str = "",
+) -> Explanation:
+    """Why a call got no answer. `failure` is unreachable, blocked, timeout or dropped.
+
+    `fetch` sends one request as it is; `origin` is the page's, where there is a page.
+    """
+    kind = failure
+    host = re.sub(r":\d+$", "", _authority(request.url))
+    if failure == "blocked" and belongs_to(request.url, endpoint.base_url):
+        kind = await _look_behind_block(request, endpoint, fetch)
+    elif failure == "unreachable" and is_loopback(host):
+        kind = "not_listening"
+    elif failure == "unreachable" and origin.startswith("https:") and request.url[:5] == "http:":
+        kind = "insecure"
+    return _word(kind, request, endpoint, origin=origin or "*")
+
+
+async def _look_behind_block(
+    request: Request, endpoint: Endpoint, fetch: Callable[[Request], Awaitable[Response]]
+) -> str:
+    """OpenAI refuses a wrong key without CORS headers on a POST, but with them on a GET."""
+    headers = {"authorization": f"Bearer {STAND_IN}"}
+    listing = replace(
+        request, url=f"{endpoint.base_url}/models", method="GET", headers=headers, body=b""
+    )
+    try:
+        response = await fetch(with_key(adapt(listing, endpoint)[0], endpoint))
+        kind, _ = _classify(response.status, await response.text(), wants_choices=False)
+    except OSError:
+        return "blocked"
+    if kind == "wrong_key":
+        return _key_problem(request, endpoint) or "hidden_wrong_key"
+    if kind in ("no_credit", "browsers_forbidden"):
+        return kind
+    return (_key_problem(request, endpoint) if endpoint.key else None) or "blocked_call"
+
+
+def explain_typed_key(source: str) -> Explanation | None:
+    """A warning if a cell's source holds a key. From then on that key is hidden in outputs."""
+    for key in (*find_keys(source), *_GIVEN_TO_CONNECT.findall(source)):
+        protect(key)
+    if not key_spans(source):
+        return None
+    return Explanation("typed_key", **read_data("problems")["explanations"]["typed_key"])
+
+
+def _authority(url: str) -> str:
+    try:
+        return urlsplit(url).netloc
+    except ValueError:
+        return url
+
+
+def _word(kind: str, request: Request, endpoint: Endpoint, **more: object) -> Explanation:
+    problems = read_data("problems")
+    ours = belongs_to(request.url, endpoint.base_url)
+    preset = preset_named(endpoint.preset if ours else CUSTOM)
+    provider = _authority(request.url) if preset["id"] == CUSTOM else preset["name"]
+    body = request.json()
+    details = {
+        "provider": "the practice model" if ours and endpoint.preset == PRACTICE else provider,
+        "model": body.get("model", endpoint.model) if isinstance(body, dict) else endpoint.model,
+        "url": request.url,
+        **more,
+    }
+
+    def fill(text: str) -> str:
+        return re.sub(r"\{([a-z]+)\}", lambda match: str(details.get(match[1], "")), text)
+
+    for advice in ("start", "allow"):
+        details[advice] = fill(preset.get(advice, problems["phrases"][advice]))
+    wording = problems["explanations"][kind]
+    return Explanation(kind, wording["title"], redact(fill(wording["text"])))
