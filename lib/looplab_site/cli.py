@@ -7,11 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from rich.console import Console
 from rich.text import Text
+from typer.core import TyperGroup
 
 from looplab_site import authoring
 from looplab_site.course import Course, CourseError, bundled_lessons_folder, load_course
@@ -20,13 +21,27 @@ from looplab_site.serve import DEFAULT_PORT, make_server
 from looplab_site.site import build_site
 from practice_model.api import command as practice_model
 
+
+class NewCommands(TyperGroup):
+    """Reads `looplab new FOLDER` as `looplab new course FOLDER`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["course", *args]
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
     help="Build, serve and extend a course on LLM agents that runs in the browser.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-new = typer.Typer(help="Start a course, or add a lesson to one.", no_args_is_help=True)
+new = typer.Typer(
+    cls=NewCommands,
+    help="Start a course (`looplab new FOLDER`), or add a lesson to one.",
+    no_args_is_help=True,
+)
 app.add_typer(new, name="new")
 
 # Messages quote paths and authors' text, which must not be read as markup or broken across lines.
