@@ -1,4 +1,4 @@
-"""Builds the three sites, measures them in turn, and prints the tables of the performance doc."""
+"""Builds the three sites, measures them in turn, and prints their times, sizes and memory."""
 
 import argparse
 import os
