@@ -1,4 +1,4 @@
-"""Ways never to finish. Python 3.11 and the browser's Python are stopped by different means."""
+"""Ways never to finish, which are tried in CPython and in the browser's Python."""
 
 ENDLESS = {
     "empty loop": "async def endless():\n    while True: pass",
