@@ -3,18 +3,19 @@
 import builtins
 import getpass
 import json
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import js
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.getipython import get_ipython
 from pyodide.ffi import create_proxy
 
 from looplab import hosts, providers
 from looplab.browser import network
 from looplab.http import Request, Response
+from looplab.notebook import upstream
 from looplab.notebook.hooks import CellHooks
 from looplab.notebook.link import PageLink
 from looplab.notebook.page import PageHost
@@ -27,17 +28,22 @@ _FIRST_LESSON_NEEDS = ("looplab.client.fetching", "looplab.exercises")
 
 class BrowserHost(PageHost):
     origin = str(js.location.origin)
-    printer: Printer | None = None
+    printer = Printer()
 
     async def fetch(self, request: Request) -> Response:
         return await network.fetch(request)
 
     def _publish(self, output_id: str, bundle: hosts.Bundle, *, update: bool) -> None:
-        if self.printer:
-            self.printer.flush()
+        self.printer.flush()
         # The kernel's own conversion is slower, and turns None into undefined.
         data = js.JSON.parse(json.dumps(providers.redact_data(bundle)))
         super()._publish(output_id, data, update=update)
+
+
+class _RedactingFormatter(DisplayFormatter):
+    def format(self, *arguments: Any, **options: Any) -> Any:
+        data, metadata = super().format(*arguments, **options)  # type: ignore[no-untyped-call]
+        return providers.redact_data(data), metadata
 
 
 class _Kernel:
@@ -50,12 +56,15 @@ class _Kernel:
         self._on_message = create_proxy(lambda event: link.receive(event.data))
         self._host = BrowserHost(shell, link, _DATABASES)
         hosts.install(self._host)
-        # IPython's own hooks cannot wait for anything, so the kernel's entry point is wrapped.
-        self._run, shell.kernel.run = shell.kernel.run, self.run
+        self._run = upstream.replace_run(shell, self.run)
 
     async def run(self, code: str) -> Any:
         self._connect()
-        printer = self._take_over_streams()
+        printer = self._host.printer
+        printer.start_cell()
+        # The kernel sets these anew before every cell.
+        builtins.input = self._host.guard_input(self._shell.input)
+        getpass.getpass = self._host.guard_input(self._shell.getpass)
         await self._host.start_cell()
         self._shell.last_execution_result = None
         try:
@@ -64,7 +73,7 @@ class _Kernel:
             self._hooks.end(self._shell.last_execution_result)
             printer.flush()
         await self._host.end_cell()
-        if failure := self._shell._last_traceback:
+        if failure := upstream.pending_error(self._shell):
             reply.update(providers.redact_data(failure), status="error")
         return reply
 
@@ -77,27 +86,11 @@ class _Kernel:
             self._channel_name, self._channel = name, js.BroadcastChannel.new(name)
             self._channel.onmessage = self._on_message
 
-    def _take_over_streams(self) -> Printer:
-        """The kernel sets these anew before every cell."""
-        kernel = sys.modules["pyodide_kernel"]
-        printer = self._host.printer = Printer(kernel.stdout_stream.publish_stream_callback)
-        for stream in (kernel.stdout_stream, kernel.stderr_stream):
-            stream.publish_stream_callback = printer.write
-        builtins.input = self._host.guard_input(self._shell.input)
-        getpass.getpass = self._host.guard_input(self._shell.getpass)
-        return printer
-
 
 def install() -> None:
     shell: Any = get_ipython()
     _Kernel(shell)
+    shell.display_formatter = _RedactingFormatter(parent=shell)
     # This runs while the interface is still loading, so it is time that nobody waits for.
     for module in _FIRST_LESSON_NEEDS:
         import_module(module)
-    plain_format = shell.display_formatter.format
-
-    def format_without_keys(*arguments: Any, **options: Any) -> Any:
-        data, metadata = plain_format(*arguments, **options)
-        return providers.redact_data(data), metadata
-
-    shell.display_formatter.format = format_without_keys

@@ -7,6 +7,7 @@ from types import TracebackType
 from typing import Any
 
 from looplab.errors import NotYet, Stopped, TooManyCalls
+from looplab.notebook import upstream
 from looplab.runtime import cell
 
 _ENDINGS = (NotYet, TooManyCalls, asyncio.CancelledError, BaseExceptionGroup)
@@ -20,18 +21,13 @@ class CellHooks:
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
 
-        def on_ending(_: object, kind: type, error: BaseException, *more: Any, **rest: Any) -> None:
-            if not isinstance(error, NotYet | Stopped) and not cell.current().halt:
-                shell.showtraceback()
+        def on_error(_: object, kind: type, error: BaseException, *more: Any, **rest: Any) -> None:
+            halted = isinstance(error, _ENDINGS) and cell.current().halt
+            if not (halted or isinstance(error, NotYet | Stopped)):
+                _drop_library_frames(sys.exc_info()[2])
+                shell.showtraceback(running_compiled_code=True)
 
-        shell.set_custom_exc(_ENDINGS, on_ending)
-        show_traceback = shell.showtraceback
-
-        def show_own_lines(*arguments: Any, **options: Any) -> None:
-            _drop_library_frames(sys.exc_info()[2])
-            show_traceback(*arguments, **options)
-
-        shell.showtraceback = show_own_lines
+        shell.set_custom_exc((Exception, *_ENDINGS), on_error)
 
     def begin(self, source: str) -> None:
         self._open = ExitStack()
@@ -57,7 +53,7 @@ class CellHooks:
         elif isinstance(error, TooManyCalls):
             # One line is enough under the note, and it makes Run All stop here.
             result.error_in_exec = error
-            self._shell._showtraceback(type(error), error, [f"TooManyCalls: {error}"])
+            upstream.report_error(self._shell, error, f"TooManyCalls: {error}")
 
     def _before(self, info: Any) -> None:
         if self._open is None:  # a magic such as %%capture runs a cell inside the cell

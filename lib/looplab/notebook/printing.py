@@ -1,9 +1,11 @@
 """Redacts keys from what a cell prints, and limits how much reaches the page."""
 
 import asyncio
+import io
+import sys
 import time
-from collections.abc import Callable
 from itertools import groupby
+from typing import TextIO
 
 from looplab import providers
 
@@ -14,14 +16,32 @@ _MAX_CHARACTERS = 200_000
 _ENOUGH = f"\n[This cell has printed {_MAX_CHARACTERS:,} characters. The rest is not shown.]\n"
 
 
-class Printer:
-    """Stands between one cell's stdout and stderr and the page."""
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
 
-    def __init__(self, publish: Callable[[str, str], None]) -> None:
-        self._publish = publish
+    def __init__(self, name: str, printer: "Printer") -> None:
+        self.name, self._printer = name, printer
+
+    def write(self, text: str) -> int:
+        self._printer.write(self.name, text)
+        return len(text)
+
+
+class Printer:
+    """Replaces `sys.stdout` and `sys.stderr`, so that all that is printed passes through it."""
+
+    def __init__(self) -> None:
+        self._originals: dict[str, TextIO] = {}
         self._held: list[tuple[str, str]] = []
         self._writes = self._characters = 0
         self._flushed_at = 0.0
+
+    def start_cell(self) -> None:
+        self._writes = self._characters = 0
+        # Not at start-up, because the kernel installs its streams after that.
+        if not self._originals:
+            self._originals = {"stdout": sys.stdout, "stderr": sys.stderr}
+            sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
 
     def write(self, stream: str, text: str) -> None:
         room = _MAX_CHARACTERS - self._characters
@@ -43,4 +63,4 @@ class Printer:
         held, self._held = self._held, []
         self._flushed_at = time.monotonic()
         for stream, writes in groupby(held, key=lambda write: write[0]):
-            self._publish(stream, "".join(text for _, text in writes))
+            self._originals[stream].write("".join(text for _, text in writes))

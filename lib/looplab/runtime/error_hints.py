@@ -55,7 +55,7 @@ def watching(
         if names := dropped or left:
             tell(_forgot_await(names[0]))
     finally:
-        before.clear()  # A corrected cell replaces its old coroutine, which must go without a warning.
+        before.clear()  # The next run replaces the old coroutine, which must not warn.
         gc.callbacks.remove(on_collection)
         if warnings.showwarning is show_warning:
             warnings.showwarning = usual

@@ -1,4 +1,7 @@
 import asyncio
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from types import SimpleNamespace
 
 from looplab.notebook.printing import Printer
 
@@ -7,12 +10,17 @@ def printed(writes):
     messages = []
 
     async def write_all():
-        printer = Printer(lambda stream, text: messages.append((stream, text)))
+        printer = Printer()
+        printer.start_cell()
         for stream, text in writes:
-            printer.write(stream, text)
+            getattr(sys, stream).write(text)
         printer.flush()
 
-    asyncio.run(write_all())
+    def recorder(name):
+        return SimpleNamespace(write=lambda text: messages.append((name, text)))
+
+    with redirect_stdout(recorder("stdout")), redirect_stderr(recorder("stderr")):
+        asyncio.run(write_all())
     return messages
 
 

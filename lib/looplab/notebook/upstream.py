@@ -1,0 +1,30 @@
+"""Every use of a private part of IPython or of JupyterLite's kernel, with its reason.
+
+tests/looplab/notebook/test_upstream.py runs each against the pinned kernel.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+Run = Callable[[str], Awaitable[dict[str, Any]]]
+
+
+def replace_run(shell: Any, run: Run) -> Run:
+    """Makes `run` the kernel's entry point, and returns the previous one.
+
+    A cell must wait for the page's settings, and IPython's `pre_run_cell` hook cannot wait.
+    """
+    previous: Run = shell.kernel.run
+    shell.kernel.run = run
+    return previous
+
+
+def pending_error(shell: Any) -> dict[str, Any] | None:
+    """The error that the kernel will report. Its reply misses one set after the cell has ended."""
+    error: dict[str, Any] | None = shell._last_traceback
+    return error
+
+
+def report_error(shell: Any, error: BaseException, line: str) -> None:
+    """Fails the cell with one line. The public `showtraceback` always prints the frames too."""
+    shell._showtraceback(type(error), error, [line])
