@@ -29,7 +29,8 @@ def test_start_here():
 
 def test_one_call():
     run = solved("01-one-call")
-    plain = run.cell('data["choices"][0]["message"]["content"]').value
+    plain = run.cell('message["content"]').value
+    assert run.cell("def text_of").value == plain
     pirate = run.cell("Talk like a pirate").value
     assert "Tokyo" in plain and "Tokyo" in pirate
     assert says(pirate, "arr|matey|ahoy") and not says(plain, "arr|matey|ahoy")

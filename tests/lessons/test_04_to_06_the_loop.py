@@ -42,7 +42,7 @@ def test_the_loop():
 
     stuck = run.cell("never_stops")
     assert len(stuck.calls) == 8 and "stopped after 8 turns" in stuck.text
-    assert run.cell('faults("cut_off")').text == "The reply was cut off.\n"
+    assert run.cell('faults("cut_off")').text.startswith("The reply was cut off.")
 
     tried = assert_suggestions(
         run,

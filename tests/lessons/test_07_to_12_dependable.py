@@ -55,6 +55,8 @@ def test_when_things_fail():
     assert "cut off" in under("cut_off").error_text
     assert [call.status for call in under("no_credit").calls] == [429]
     assert_suggestions(run, {"Is assam in stock?": "14", "Where is order 9999?": "no order 9999"})
+    greeted = run.interact("", ["hi"])
+    assert greeted.error is None and not says(greeted.text, "error|sorry")
 
 
 def test_structured_output():

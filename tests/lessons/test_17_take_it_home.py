@@ -113,7 +113,9 @@ def test_settings_are_taken_as_people_paste_them(agent):
 def test_an_error_is_shown_without_the_key_and_the_chat_goes_on(
     agent, address, status, monkeypatch
 ):
-    replies = [json_reply({"error": {"message": f"Wrong key {KEY}"}}, status)]
+    agent.write_text(agent.read_text("utf-8").replace("[0.5, 1, 2, 4, 8]", "[0]"), "utf-8")
+    tries = 2 if status == 200 else 1
+    replies = [json_reply({"error": {"message": f"Wrong key {KEY}"}}, status)] * tries
     answer = server.handle
     monkeypatch.setattr(
         server, "handle", lambda *a, **k: replies.pop() if replies else answer(*a, **k)
@@ -124,7 +126,7 @@ def test_an_error_is_shown_without_the_key_and_the_chat_goes_on(
 
 
 def test_with_no_model_running_it_says_how_to_start_one(agent):
-    agent.write_text(agent.read_text("utf-8").replace("[0.5, 1, 2]", "[0]"), "utf-8")
+    agent.write_text(agent.read_text("utf-8").replace("[0.5, 1, 2, 4, 8]", "[0]"), "utf-8")
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{reserved.getsockname()[1]}/v1"

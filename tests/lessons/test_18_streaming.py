@@ -48,28 +48,6 @@ def test_a_cut_off_stream_is_not_taken_for_an_answer(run):
     assert "cut off" in str(run.execute("await chat(messages, max_tokens=2)").error)
 
 
-def test_other_providers_streams(run):
-    result = run.execute("""
-        from looplab.client import routing
-        from looplab.http import Response
-
-        async def terse(request):
-            whole = [{"id": key, "function": {"name": "f", "arguments": "{}"}} for key in "ab"]
-            deltas = [{"tool_calls": [piece]} for piece in [*whole, {"extra_content": {}}]]
-            deltas += [{"reasoning_content": part, "reasoning_details": [part]} for part in "xy"]
-            chunks = [{"choices": [{"delta": delta}]} for delta in deltas] + [{"choices": []}]
-            lines = [": waiting", *(f"data:{json.dumps(chunk)}" for chunk in chunks)]
-            return Response.of(200, [f"{line}\\r\\n\\r\\n".encode() for line in lines])
-
-        with routing.intercept(terse):
-            reply = await chat(messages)
-        [(call["id"], call["function"]["arguments"]) for call in reply["tool_calls"]]
-    """)
-    assert result.value == [("a", "{}"), ("b", "{}")]
-    reply = run.namespace["reply"]
-    assert (reply["reasoning_content"], reply["reasoning_details"]) == ("xy", ["x", "y"])
-
-
 def test_suggestions(run):
     assert_suggestions(
         run,

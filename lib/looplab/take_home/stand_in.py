@@ -26,8 +26,8 @@ _REASONING_EFFORT = _setting("LLM_REASONING_EFFORT", "")
 
 
 class _Response:
-    def __init__(self, status: int, body: bytes) -> None:
-        self.status, self.ok = status, 200 <= status < 300
+    def __init__(self, status: int, headers: Any, body: bytes) -> None:
+        self.status, self.ok, self.headers = status, 200 <= status < 300, headers
         self._text = body.decode("utf-8-sig", errors="replace")
 
     async def string(self) -> str:
@@ -63,9 +63,9 @@ async def pyfetch(
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if is_local else None))
     try:
         with opener.open(request, timeout=timeout) as response:
-            return _Response(response.status, response.read())
+            return _Response(response.status, response.headers, response.read())
     except urllib.error.HTTPError as error:
-        return _Response(error.code, error.read())
+        return _Response(error.code, error.headers, error.read())
     except (OSError, http.client.HTTPException) as error:
         advice = "Start it with: python practice_model.pyz" if is_local else "Is the address right?"
         raise OSError(f"No answer from {url} ({error}). {advice}") from None
