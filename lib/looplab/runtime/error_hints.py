@@ -2,10 +2,11 @@
 
 import gc
 import re
+import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from types import CoroutineType
+from types import CoroutineType, FrameType, TracebackType
 from typing import Any
 
 from looplab import exports, hosts
@@ -15,6 +16,9 @@ from looplab.http import misuse_errors
 _NEVER_AWAITED = r"coroutine '(.+)' was never awaited"
 _NOT_IN_A_BROWSER = {"requests", "httpx", "openai", "anthropic", "aiohttp", "urllib3"}
 
+_HOLDERS = (list, tuple, set, dict, BaseException, TracebackType, FrameType)
+_MAX_REACHABLE = 10_000
+
 Namespace = dict[str, Any]
 
 
@@ -22,8 +26,9 @@ Namespace = dict[str, Any]
 def watching(
     source: str, namespace: Namespace | None, tell: Callable[[Note], None]
 ) -> Iterator[None]:
-    """Tells of each trap that the block falls into."""
-    before = _unstarted(namespace)
+    """Calls `tell` with a note for each known mistake that the block makes."""
+    # Held to the end, so that this cell is not blamed for dropping an earlier cell's coroutines.
+    before = _unstarted(_reachable([*(namespace or {}).values(), vars(sys).get("last_value")]))
     usual = warnings.showwarning
     dropped: list[str] = []
     collecting = False
@@ -51,18 +56,20 @@ def watching(
             tell(_forgot_await(dropped[0]))
         raise
     else:
-        left = [each.__qualname__ for each in _unstarted(namespace) - before]
+        left = [each.__qualname__ for each in _unstarted((namespace or {}).values()) - before]
         if names := dropped or left:
             tell(_forgot_await(names[0]))
     finally:
-        before.clear()  # The next run replaces the old coroutine, which must not warn.
+        # From here on, Python's own warning would appear under whichever cell runs next.
+        warnings.filterwarnings("ignore", _NEVER_AWAITED, RuntimeWarning)
+        before.clear()
         gc.callbacks.remove(on_collection)
         if warnings.showwarning is show_warning:
             warnings.showwarning = usual
 
 
 def explain(error: BaseException, source: str = "") -> Note | None:
-    """The note for an error that a cell with this source ended in, if it is a known trap."""
+    """The note for an error that a cell with this source ended in, if it is a known one."""
     words = str(error)
     if isinstance(error, NameError) and error.name:
         return _unknown_name(error.name, source)
@@ -112,11 +119,22 @@ def _forgot_await(name: str | None) -> Note:
     )
 
 
-def _unstarted(namespace: Namespace | None) -> set[Any]:
-    values = list((namespace or {}).values())
+def _reachable(roots: list[Any]) -> list[Any]:
+    """The roots and what they hold, nearest first, through containers and errors' frames."""
+    found, seen = list(roots), set()
+    for value in found:
+        if len(found) > _MAX_REACHABLE:
+            break
+        if issubclass(type(value), _HOLDERS) and id(value) not in seen:
+            seen.add(id(value))
+            found += gc.get_referents(value)[:_MAX_REACHABLE]
+    return found
+
+
+def _unstarted(values: Iterable[Any]) -> set[Any]:
     return {
         value
-        for value in values
+        for value in list(values)
         if type(value) in (CoroutineType, misuse_errors.Pending)
         and value.cr_frame is not None
         and not (value.cr_suspended or value.cr_running)

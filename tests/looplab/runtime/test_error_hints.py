@@ -29,7 +29,7 @@ def notes_after(lab, source):
         ("span('a')", "from looplab import span"),
     ],
 )
-def test_a_trap_gets_one_note(lab, source, advice):
+def test_a_known_mistake_gets_one_note(lab, source, advice):
     (note,) = notes_after(lab, source)
     assert advice in note
 
@@ -50,6 +50,20 @@ def test_an_old_coroutine_is_not_mentioned_again(lab):
 def test_adding_the_await_leaves_no_warning(lab, recwarn):
     lab.run("response = post()")
     assert notes_after(lab, "response = await post()") == []
+    assert not [each for each in recwarn if "never awaited" in str(each.message)]
+
+
+@pytest.mark.parametrize(
+    "holder", ["[post(), post()]", "{'a': [post()]}", "[{'reply': post()} for _ in range(50)]"]
+)
+def test_the_corrected_run_is_not_blamed_for_the_one_before(lab, holder):
+    lab.run(f"replies = {holder}")
+    assert notes_after(lab, "replies = [await post()]") == []
+
+
+def test_a_coroutine_dropped_between_cells_does_not_warn(lab, recwarn):
+    lab.run("jobs = [post()]")
+    lab.names["jobs"].clear()
     assert not [each for each in recwarn if "never awaited" in str(each.message)]
 
 
