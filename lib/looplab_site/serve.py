@@ -10,6 +10,7 @@ import re
 import socket
 import socketserver
 import sys
+import threading
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -34,6 +35,10 @@ COMPRESSED_TYPES = {
 }
 # The build names these after their content or their version.
 NEVER_CHANGES = re.compile(r"/app/runtime/|/app/(build|extensions)/.*\.[0-9a-f]{7,}\.js$")
+
+
+# lru_cache alone would let every thread that misses compress the same file.
+_compressing: dict[Path, threading.Lock] = {}
 
 
 @functools.lru_cache(maxsize=512)
@@ -91,7 +96,9 @@ class SiteHandler(SimpleHTTPRequestHandler):
         headers["Content-Type"] = kind or "application/octet-stream"
         if path.suffix in COMPRESSED_TYPES and "gzip" in self.headers.get("Accept-Encoding", ""):
             headers["Content-Encoding"] = "gzip"
-            return self._head(HTTPStatus.OK, headers, _gzipped(path, version))
+            with _compressing.setdefault(path, threading.Lock()):
+                body = _gzipped(path, version)
+            return self._head(HTTPStatus.OK, headers, body)
         return self._head(HTTPStatus.OK, headers, path.read_bytes())
 
     def _head(self, status: HTTPStatus, headers: dict[str, str], body: bytes = b"") -> bytes:

@@ -1,4 +1,6 @@
 import gzip
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -46,6 +48,24 @@ def test_the_runtime_is_typed_compressed_and_kept(server):
     assert headers["Content-Type"] == "application/wasm"
     assert "immutable" in headers["Cache-Control"]
     assert gzip.decompress(body) == b"wasm"
+
+
+def test_a_class_that_arrives_together_has_each_file_compressed_once(server, monkeypatch):
+    compressed, compress = [], gzip.compress
+
+    def slowly(data, **options):
+        compressed.append(data)
+        time.sleep(0.2)
+        return compress(data, **options)
+
+    def download(_):
+        return get(server, "/app/runtime/python.wasm", **{"Accept-Encoding": "gzip"})[2]
+
+    monkeypatch.setattr(gzip, "compress", slowly)
+    with ThreadPoolExecutor(20) as browsers:
+        bodies = list(browsers.map(download, range(20)))
+    assert list(map(gzip.decompress, bodies)) == [b"wasm"] * 20
+    assert compressed == [b"wasm"]
 
 
 def test_a_page_is_sent_again_only_once_it_has_changed(server, tmp_path):
