@@ -11,7 +11,7 @@ from looplab.http.json_values import first_choice, parse
 from looplab.providers import error_bodies
 from looplab.providers.adapters import adapt
 from looplab.providers.endpoint import Endpoint
-from looplab.providers.error_bodies import Complaint
+from looplab.providers.error_bodies import ServerError
 from looplab.providers.keys import STAND_IN, belongs_to, find_keys, with_key
 from looplab.providers.presets import CUSTOM, PRACTICE, preset_named, read_data
 from looplab.providers.redaction import key_spans, protect, redact
@@ -56,12 +56,12 @@ def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, 
     data = parse(text)
     streamed = data is None and sse.has_events(text)
     if streamed:
-        complaint = error_bodies.complaint_in_stream(text)
+        error = error_bodies.error_in_stream(text)
     else:
-        complaint = error_bodies.complaint_in(data, failed=status >= 400)
-    if complaint or status >= 400:
-        complaint = complaint or Complaint(error_bodies.shorten(text))
-        return _kind_of(complaint, status), complaint.message
+        error = error_bodies.error_in(data, failed=status >= 400)
+    if error or status >= 400:
+        error = error or ServerError(error_bodies.shorten(text))
+        return _kind_of(error, status), error.message
     if streamed or not wants_choices:
         return None, ""
     choice = first_choice(data)
@@ -72,9 +72,9 @@ def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, 
     return "thought_too_long" if empty and choice.get("finish_reason") == "length" else None, ""
 
 
-def _kind_of(complaint: Complaint, status: int) -> str:
-    meant = status if status >= 400 else complaint.status or status
-    words = f"{complaint.message} {complaint.labels}".lower()
+def _kind_of(error: ServerError, status: int) -> str:
+    meant = status if status >= 400 else error.status or status
+    words = f"{error.message} {error.labels}".lower()
     for sign in read_data("problems")["signs"]:
         if meant in sign.get("statuses", [meant]) and re.search(sign.get("words", ""), words):
             return str(sign["kind"])

@@ -6,18 +6,13 @@ from urllib.parse import unquote
 
 from looplab.http import Request
 from looplab.providers.endpoint import Endpoint
+from looplab.providers.presets import read_data
 
 STAND_IN = "stand-in-for-your-key"
 
-_KEY_SHAPE = re.compile(
-    r"(?<![A-Za-z0-9_-])(?:sk-|gsk_|hf_|AIza|xai-|csk-|pplx-|nvapi-|ghp_|github_pat_)"
-    r"([A-Za-z0-9_-]{20,})"
-)
+_KEY_SHAPE = re.compile(read_data("keys")["prefixed"], re.ASCII)
 # Some keys have no prefix, so the name that they are given is the only sign.
-_NAMED_KEY = re.compile(
-    r"""(?:(?:api[_-]?key|token|secret)["']?\]?\s{0,3}[=:]\s{0,3}["']|Bearer )([\w.-]{20,})""",
-    re.IGNORECASE | re.ASCII,
-)
+_NAMED_KEY = re.compile(read_data("keys")["named"], re.IGNORECASE | re.ASCII)
 
 
 def _changes_in(text: str) -> int:

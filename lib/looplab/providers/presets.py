@@ -1,8 +1,8 @@
 """The providers that a learner can choose, read from the data file that the dialog also uses."""
 
 import json
+import pkgutil
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,9 +16,7 @@ PRACTICE = "practice"
 
 @cache
 def read_data(name: str) -> Json:
-    # The loader also reads from a zip, which Path.read_text cannot.
-    path = Path(__file__).with_name(f"{name}.json")
-    data: Json = json.loads(__spec__.loader.get_data(str(path)))  # type: ignore[union-attr]
+    data: Json = json.loads(pkgutil.get_data(__name__, f"{name}.json") or b"")
     return data
 
 

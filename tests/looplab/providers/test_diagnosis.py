@@ -13,7 +13,7 @@ from tests.looplab.providers.acting.server import (
     answer_named,
     stream_answer,
 )
-from tests.looplab.providers.cases import ANSWERS, KEY, body_of
+from tests.looplab.providers.cases import KEY, RESPONSES, body_of
 from tests.looplab.providers.cells import CALL, endpoint_of, run_cells
 
 WORDING = read_data("problems")["explanations"]
@@ -31,9 +31,9 @@ def provider():
         yield provider
 
 
-@pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.parametrize("name", RESPONSES)
 def test_each_error_is_explained_even_when_the_learners_code_then_fails(provider, name):
-    case = ANSWERS[name]
+    case = RESPONSES[name]
     provider.staged[:] = [answer_named(name)]
     read = 'response = await post()\n(await response.json())["choices"][0]["message"]'
     run = run_cells(endpoint_of(provider), CALL, read)
@@ -50,7 +50,7 @@ def test_each_error_is_explained_even_when_the_learners_code_then_fails(provider
 
 def test_an_error_after_a_stream_has_begun(provider):
     hello = {"choices": [{"delta": {"content": "Hel"}}]}
-    failure = ANSWERS["groq broken call"]["body"]
+    failure = RESPONSES["groq broken call"]["body"]
     provider.staged[:] = [stream_answer([": wait", hello, "event: error", failure])]
     run = run_cells(endpoint_of(provider), CALL, "await (await post(stream=True)).text()")
     assert [note["title"] for note in run.notes] == [WORDING["bad_tool_call"]["title"]]

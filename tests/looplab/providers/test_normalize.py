@@ -11,31 +11,31 @@ from looplab.providers import (
     preset_for,
 )
 from looplab.providers.presets import all_presets
-from tests.looplab.providers.cases import PASTED, RANDOM
+from tests.looplab.providers.cases import INPUTS, RANDOM
 
-MENDERS = {"urls": normalize_url, "keys": normalize_key, "models": normalize_model}
-CASES = [(table, case) for table in MENDERS for case in PASTED[table]]
+NORMALIZERS = {"urls": normalize_url, "keys": normalize_key, "models": normalize_model}
+CASES = [(table, case) for table in NORMALIZERS for case in INPUTS[table]]
 
 
-@pytest.mark.parametrize(("table", "case"), CASES, ids=[ascii(c["pasted"]) for _, c in CASES])
-def test_a_pasted_value_is_mended_or_its_problem_is_named(table, case):
-    mend, context = MENDERS[table], [case["url"]] if "url" in case else []
+@pytest.mark.parametrize(("table", "case"), CASES, ids=[ascii(c["input"]) for _, c in CASES])
+def test_a_pasted_value_is_normalized_or_its_problem_is_named(table, case):
+    normalize, context = NORMALIZERS[table], [case["url"]] if "url" in case else []
     if "problem" in case:
         with pytest.raises(InvalidSetting) as raised:
-            mend(case["pasted"], *context)
+            normalize(case["input"], *context)
         assert raised.value.kind == case["problem"]
         assert RANDOM not in str(raised.value)
     else:
-        assert mend(case["pasted"], *context) == case["mended"]
-        assert mend(case["mended"], *context) == case["mended"]
+        assert normalize(case["input"], *context) == case["expected"]
+        assert normalize(case["expected"], *context) == case["expected"]
     if "preset" in case:
-        assert preset_for(case["mended"]) == case["preset"]
+        assert preset_for(case["expected"]) == case["preset"]
 
 
-@pytest.mark.parametrize("fix", MENDERS.values())
-def test_a_whole_document_is_refused(mend):
+@pytest.mark.parametrize("normalize", NORMALIZERS.values())
+def test_a_whole_document_is_refused(normalize):
     with pytest.raises(InvalidSetting, match="longer than"):
-        mend("a " * 500_000)
+        normalize("a " * 500_000)
 
 
 def test_every_presets_address_is_already_clean():
@@ -46,5 +46,5 @@ def test_every_presets_address_is_already_clean():
 
 
 def test_keys_are_told_from_placeholders():
-    assert [text for text in PASTED["key_like"] if not looks_like_key(text)] == []
-    assert [text for text in PASTED["not_key_like"] if looks_like_key(text)] == []
+    assert [text for text in INPUTS["key_like"] if not looks_like_key(text)] == []
+    assert [text for text in INPUTS["not_key_like"] if looks_like_key(text)] == []

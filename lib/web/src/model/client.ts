@@ -1,10 +1,12 @@
 /** The dialog's own calls to a provider: listing its models, and a test with a real tool call. */
 
 import problems from '../../../looplab/providers/problems.json';
-import { fieldsOf, findProblem, firstChoice, type Kind, parse } from './response-errors';
+import { isLoopback } from '../shared/addresses';
+import { asList, asRecord, parseJson, valueAt } from '../shared/json';
 import { withoutKey } from './keys';
-import { fill, isLoopback } from './normalize';
+import { fill } from './normalize';
 import { presetNamed, providerName } from './presets';
+import { findProblem, type Kind } from './response-errors';
 import type { Endpoint } from './settings';
 
 const LIST_SECONDS = 20;
@@ -65,10 +67,9 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
   const headers = { ...preset.list_headers };
   if (preset.list_key_header && endpoint.key) headers[preset.list_key_header] = endpoint.key;
   const data = await call(endpoint, '/models', { headers }, LIST_SECONDS, signal);
-  const entries: unknown = Array.isArray(data) ? data : fieldsOf(data).data;
   const prefix = preset.model_prefix ?? '';
-  const ids = (Array.isArray(entries) ? entries : [])
-    .map((entry) => fieldsOf(entry).id)
+  const ids = asList(valueAt(data, 'data') ?? data)
+    .map((entry) => asRecord(entry).id)
     .filter((id) => typeof id === 'string')
     .map((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : id))
     .filter((id) => id && !NOT_FOR_CHAT.test(id));
@@ -89,8 +90,9 @@ export async function testModel(endpoint: Endpoint, signal: AbortSignal): Promis
     body: JSON.stringify(request),
   };
   const data = await call(endpoint, '/chat/completions', post, TEST_SECONDS, signal);
-  const calls = fieldsOf(fieldsOf(firstChoice(data).message).tool_calls);
-  const { name, arguments: given } = fieldsOf(fieldsOf(calls[0]).function);
+  const { name, arguments: given } = asRecord(
+    valueAt(data, 'choices.0.message.tool_calls.0.function'),
+  );
   if (typeof name !== 'string') return null;
   const written = typeof given === 'string' ? given : JSON.stringify(given ?? {});
   return `${name}(${written.slice(0, 80)})`;
@@ -125,7 +127,7 @@ async function call(
     throw new Problem(known ?? (await whyNoAnswer(endpoint, !!init.body, cancel)), endpoint, url);
   }
   const found = findProblem(response.status, text, !!init.body);
-  if (!found) return parse(text);
+  if (!found) return parseJson(text);
   const kind = found.kind === 'wrong_key' && !endpoint.key ? 'no_key' : found.kind;
   throw new Problem(kind, endpoint, url, response.status, found.said);
 }

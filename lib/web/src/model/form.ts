@@ -1,15 +1,10 @@
 /** One provider's address, key and model. Each provider has its own form, so no key strays. */
 
+import { isLoopback } from '../shared/addresses';
 import { withCode } from '../ui/inline-code';
 import { h } from '../ui/dom';
 import { button, Field } from './dialog-controls';
-import {
-  isLoopback,
-  normalizeKey,
-  normalizeModel,
-  normalizeUrl,
-  InvalidSetting,
-} from './normalize';
+import { normalizeKey, normalizeModel, normalizeUrl, InvalidSetting } from './normalize';
 import { authorityOf, type Preset, presetAt } from './presets';
 import { type Endpoint, forgetKey, savedKey } from './settings';
 

@@ -1,9 +1,9 @@
-/** Noticing a key where it should not be. The shapes are those of looplab/providers/keys.py. */
+/** Finds API keys in text, by the patterns that Python also reads. */
 
-const KEY_SHAPE =
-  /(?<![\w-])(?:sk-|gsk_|hf_|AIza|xai-|csk-|pplx-|nvapi-|ghp_|github_pat_)([\w-]{20,})/g;
-const NAMED_KEY =
-  /(?:(?:api[_-]?key|token|secret)["']?\]?\s{0,3}[=:]\s{0,3}["']|Bearer )([\w.-]{20,})/gi;
+import { named, prefixed } from '../../../looplab/providers/keys.json';
+
+const KEY_SHAPE = new RegExp(prefixed, 'g');
+const NAMED_KEY = new RegExp(named, 'gi');
 const HIDDEN = '[key hidden]';
 
 function changesIn(text: string): number {

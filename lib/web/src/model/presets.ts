@@ -1,6 +1,7 @@
 /** The providers that a learner can choose, from the data file that Python also reads. */
 
 import data from '../../../looplab/providers/presets.json';
+import { isLoopback } from '../shared/addresses';
 
 export interface Rule {
   set?: Record<string, unknown>;
@@ -45,7 +46,7 @@ export function pathOf(url: string): string {
 
 /** The preset that usually lives at this `host[:port]`, or the custom one. */
 export function presetAt(authority: string): Preset {
-  const usual = authority.replace(/^(127\.0\.0\.1|\[::1\]):/, 'localhost:');
+  const usual = authority.replace(/^.+(?=:)/, (host) => (isLoopback(host) ? 'localhost' : host));
   return PRESETS.find((preset) => authorityOf(preset.base_url) === usual) ?? presetNamed('custom');
 }
 

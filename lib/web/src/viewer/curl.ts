@@ -1,6 +1,6 @@
 /** A recorded request as a command for a POSIX shell. */
 
-import { asRecord, asText, parse } from './json';
+import { asRecord, asText, parseJson } from '../shared/json';
 import type { Run } from './run';
 
 const IN_TAB = /^https?:\/\/[^/]+\.invalid(?=\/|$)/;
@@ -20,7 +20,7 @@ export function isInTab(url: string): boolean {
 }
 
 export function headerLines(json: string): [name: string, line: string][] {
-  const headers = Object.entries(asRecord(parse(json)));
+  const headers = Object.entries(asRecord(parseJson(json)));
   return headers.map(([name, value]) => [name, `${name}: ${asText(value)}`]);
 }
 

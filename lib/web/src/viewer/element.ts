@@ -1,11 +1,11 @@
 /** `<looplab-trace>`: draws a trace, given as the `trace` property or as a JSON child script. */
 
+import { parseJson } from '../shared/json';
 import { h } from '../ui/dom';
 import { caption } from './caption';
 import { Controls } from './controls';
 import { Details } from './details';
 import { Diagram } from './diagram';
-import { parse } from './json';
 import { Player } from './player';
 import { Run } from './run';
 import styles from './styles/viewer.css';
@@ -89,7 +89,8 @@ export class TraceElement extends HTMLElement {
 
   private readChild(): void {
     const script = this.querySelector('script[type="application/json"]');
-    if (script && this.given === undefined) this.trace = parse(script.textContent ?? '') ?? null;
+    if (script && this.given === undefined)
+      this.trace = parseJson(script.textContent ?? '') ?? null;
   }
 
   private refuse(message: string): void {

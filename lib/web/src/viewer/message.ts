@@ -1,6 +1,6 @@
 /** One message of either wire format, as the viewer shows it. */
 
-import { asList, asRecord, asText, isRecord, parse } from './json';
+import { asList, asRecord, asText, isRecord, parseJson } from '../shared/json';
 import type { Actor } from './roles';
 
 export interface Message {
@@ -21,7 +21,7 @@ const AUTHORS = new Map<string, Actor>([
 ]);
 
 export function readMessage(json: string): Message {
-  const value = parse(json);
+  const value = parseJson(json);
   const item = asRecord(value);
   const role = asText(item.role ?? item.type);
   const isCall = role === 'function_call';

@@ -1,7 +1,7 @@
 /** Checks a trace before it is drawn: it may come from a damaged or imported notebook. */
 
+import { isRecord } from '../shared/json';
 import { type Trace, VERSION } from './format';
-import { isRecord } from './json';
 
 export const DAMAGED =
   'This saved run is damaged and cannot be drawn. Run the cell again to make a new one.';

@@ -2,8 +2,8 @@
 
 import { describe, expect, it } from 'vitest';
 
-import answers from '../../../../tests/looplab/providers/cases/answers.json';
-import pasted from '../../../../tests/looplab/providers/cases/pasted.json';
+import { responses } from '../../../../tests/looplab/providers/cases/responses.json';
+import inputs from '../../../../tests/looplab/providers/cases/normalize.json';
 import { findProblem } from '../../src/model/response-errors';
 import { looksLikeKey, withoutKey } from '../../src/model/keys';
 import {
@@ -15,35 +15,35 @@ import {
 import { authorityOf, presetAt } from '../../src/model/presets';
 
 interface Case {
-  pasted: string;
+  input: string;
   url?: string;
-  mended?: string;
+  expected?: string;
   problem?: string;
   preset?: string;
 }
 
 const RANDOM = 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6';
-const tables = JSON.parse(JSON.stringify(pasted).replaceAll('RANDOM', RANDOM)) as typeof pasted;
-const menders: [string, Case[], (text: string, url?: string) => string][] = [
+const tables = JSON.parse(JSON.stringify(inputs).replaceAll('RANDOM', RANDOM)) as typeof inputs;
+const normalizers: [string, Case[], (text: string, url?: string) => string][] = [
   ['address', tables.urls, normalizeUrl],
   ['key', tables.keys, normalizeKey],
   ['model', tables.models, normalizeModel],
 ];
 
-describe.each(menders)('a pasted %s', (_name, cases, mend) => {
-  it.each(cases)('$pasted', ({ pasted, url, mended, problem, preset }) => {
+describe.each(normalizers)('a pasted %s', (_name, cases, normalize) => {
+  it.each(cases)('$input', ({ input, url, expected, problem, preset }) => {
     let outcome;
     try {
-      outcome = { mended: mend(pasted, url) };
+      outcome = { expected: normalize(input, url) };
     } catch (error) {
       outcome = { problem: error instanceof InvalidSetting && error.kind };
     }
-    expect(outcome).toEqual({ mended, problem });
-    if (preset) expect(presetAt(authorityOf(mended ?? '')).id).toBe(preset);
+    expect(outcome).toEqual({ expected, problem });
+    if (preset) expect(presetAt(authorityOf(expected ?? '')).id).toBe(preset);
   });
 
   it('is refused when it is a whole document', () => {
-    expect(() => mend('a '.repeat(500_000))).toThrow('longer than');
+    expect(() => normalize('a '.repeat(500_000))).toThrow('longer than');
   });
 });
 
@@ -61,7 +61,7 @@ it('hides an echo of the key', () => {
   }
 });
 
-it.each(answers.answers)('reads the answer: $name', ({ status, body, kind, said }) => {
+it.each(responses)('reads the response: $name', ({ status, body, kind, said }) => {
   const found = findProblem(status, typeof body === 'string' ? body : JSON.stringify(body), true);
   expect(found?.kind ?? null).toBe(kind);
   expect(found?.said ?? '').toContain(said);

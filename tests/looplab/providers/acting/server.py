@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import practice_model
 from practice_model.api.chat_stream import chat_chunks
 from tests.looplab.providers.acting.quirks import QUIRKS, Refused
-from tests.looplab.providers.cases import ANSWERS, KEY, body_of
+from tests.looplab.providers.cases import KEY, RESPONSES, body_of
 
 
 @dataclass
@@ -40,7 +40,7 @@ def stream_answer(events):
 
 def answer_named(name):
     """One of the cases in answers.json."""
-    return Answer(ANSWERS[name]["status"], [body_of(ANSWERS[name])])
+    return Answer(RESPONSES[name]["status"], [body_of(RESPONSES[name])])
 
 
 class ActingProvider:

@@ -12,8 +12,8 @@ def _read(name):
     return json.loads(text.replace("RANDOM", RANDOM))
 
 
-PASTED = _read("pasted")
-ANSWERS = {case["name"]: case for case in _read("answers")["answers"]}
+INPUTS = _read("normalize")
+RESPONSES = {case["name"]: case for case in _read("responses")["responses"]}
 
 
 def body_of(case):

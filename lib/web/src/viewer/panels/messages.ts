@@ -1,8 +1,8 @@
 /** The message list as it stood at the current step, with its sub-agents' lists inside it. */
 
+import { asList, asRecord, asText, parseJson } from '../../shared/json';
 import { type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
-import { asList, asRecord, asText, parse } from '../json';
 import type { Actor } from '../roles';
 import type { Entry, Run } from '../run';
 import { counted, number } from '../numbers';
@@ -79,14 +79,14 @@ function messageList({ run, at }: View, index: number, isActive: boolean): Child
     );
   const earlier = entries.slice(0, -LATEST_SHOWN);
   const dropped = earlier.filter((entry) => entry.change === 'dropped').length;
-  const instructions = asText(parse(run.field(call, 'instructions')));
-  const tools = asList(parse(run.field(call, 'tools')))
+  const instructions = asText(parseJson(run.field(call, 'instructions')));
+  const tools = asList(parseJson(run.field(call, 'tools')))
     .map(asRecord)
     .map((tool) => asText(asRecord(tool.function).name ?? tool.name ?? tool.type));
   return [
     tools.length > 0 && remark(['Tools on offer: ', h('code', null, tools.join(', '))]),
     instructions && remark(`Instructions: ${instructions}`),
-    asText(parse(run.field(call, 'previous_response_id'))) &&
+    asText(parseJson(run.field(call, 'previous_response_id'))) &&
       remark('The server keeps the earlier messages of this conversation.'),
     earlier.length > 0 &&
       fold(

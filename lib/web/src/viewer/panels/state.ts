@@ -1,9 +1,9 @@
 /** What the program holds at the current step: files, database rows, tool results, traced values. */
 
+import { asList, asRecord, asText, parseJson } from '../../shared/json';
 import { type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Step, TextRef } from '../format';
-import { asList, asRecord, asText, parse } from '../json';
 import type { Run } from '../run';
 import { counted } from '../numbers';
 import { fileText, showValue, table } from './values';
@@ -78,7 +78,7 @@ function partsAt(run: Run, at: number): Part[] {
 }
 
 function partFold(run: Run, part: Part, open: boolean): HTMLElement {
-  const read = (ref: Part['before']) => parse(run.text(ref ?? undefined));
+  const read = (ref: Part['before']) => parseJson(run.text(ref ?? undefined));
   const [value, before] = [read(part.value), read(part.before)];
   const noun = part.kind === 'files' ? 'file' : 'table';
   const state = part.value === null ? 'deleted ' : part.changed ? 'changed ' : '';

@@ -1,18 +1,19 @@
 /** Any recorded value, in the form that suits it: rows as a table, text as text. */
 
+import { asText, isRecord, parseJson } from '../../shared/json';
 import { diffArrays } from 'diff';
 
 import { type Child, h } from '../../ui/dom';
-import { asText, indented, isRecord, parse } from '../json';
+import { indented } from '../json';
 import { remark, scrolling } from './view';
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
 export function showValue(json: string): Child {
-  const value = parse(json);
+  const value = parseJson(json);
   // A tool's result reaches the model as JSON text inside a string.
   if (typeof value === 'string')
-    return parse(value) === undefined ? plain(value) : showValue(value);
+    return parseJson(value) === undefined ? plain(value) : showValue(value);
   // Parsing has rounded any very long number, so only the text is right.
   const asTable = Array.isArray(value) && !LONG_INTEGER.test(json) && rowsTable(value);
   if (asTable) return asTable;
