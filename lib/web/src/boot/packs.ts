@@ -3,7 +3,7 @@
  * the files of the deferred packs, which exist from the start but are downloaded when first read.
  */
 
-import { gunzipSync, unzipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 
 import { wantsToSaveData } from '../shared/network';
 
@@ -46,7 +46,6 @@ export async function fetchPack(url: string): Promise<Pack> {
 }
 
 async function gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  if (typeof DecompressionStream === 'undefined') return gunzipSync(bytes);
   const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
