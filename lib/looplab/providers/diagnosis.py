@@ -20,6 +20,10 @@ from looplab.providers.redaction import key_spans, protect, redact
 _GIVEN_TO_CONNECT = re.compile(
     r"""\bconnect\((?:[^,()]+,[^,()]+,|[^()]*?\bapi_key\s*=)\s*["']([^"'\s]+)["']"""
 )
+# A page's words are no evidence of a cause, so its status alone decides.
+_HTML_PAGE = ServerError("", "html_page")
+_SEARCHED = 4000
+_NOT_AN_ERROR_BODY = ("web_page", "not_a_reply", "broken_json", "thought_too_long")
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def explain(request: Request, status: int, body: bytes, endpoint: Endpoint) -> E
         kind = _key_problem(request, endpoint) or kind
     explanation = _word(kind, request, endpoint, status=status)
     phrases = read_data("problems")["phrases"]
-    hidden = status == 200 and kind not in ("web_page", "not_a_reply", "thought_too_long")
+    hidden = status == 200 and kind not in _NOT_AN_ERROR_BODY
     parts = [phrases["inside_200"] if hidden else "", explanation.text]
     parts.append(phrases["said"].format(said=said) if said else "")
     return replace(explanation, text=" ".join(filter(None, parts)))
@@ -52,7 +56,7 @@ def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, 
     if status == 0 or 300 <= status < 400:
         return "redirect", ""
     if (title := error_bodies.page_title(text)) is not None:
-        return "web_page", title
+        return _kind_of(_HTML_PAGE, status) if status >= 400 else "web_page", title
     data = parse(text)
     streamed = data is None and sse.has_events(text)
     if streamed:
@@ -60,8 +64,10 @@ def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, 
     else:
         error = error_bodies.error_in(data, failed=status >= 400)
     if error or status >= 400:
-        error = error or ServerError(error_bodies.shorten(text))
-        return _kind_of(error, status), error.message
+        error = error or ServerError(text)
+        return _kind_of(error, status), error_bodies.shorten(error.message)
+    if data is None and not streamed and text.lstrip().startswith("{"):
+        return "broken_json", error_bodies.shorten(text)
     if streamed or not wants_choices:
         return None, ""
     choice = first_choice(data)
@@ -74,7 +80,7 @@ def _classify(status: int, text: str, wants_choices: bool) -> tuple[str | None, 
 
 def _kind_of(error: ServerError, status: int) -> str:
     meant = status if status >= 400 else error.status or status
-    words = f"{error.message} {error.labels}".lower()
+    words = f"{error.message[:_SEARCHED]} {error.labels}".lower()
     for sign in read_data("problems")["signs"]:
         if meant in sign.get("statuses", [meant]) and re.search(sign.get("words", ""), words):
             return str(sign["kind"])

@@ -62,7 +62,7 @@ def error_in(data: Any, failed: bool) -> ServerError | None:
     if not error and not failed and "error" not in _values(data, "type"):
         return None
     if isinstance(error, str):
-        return ServerError(shorten(error))
+        return ServerError(error)
     fields = as_dict(error) or data
     message = ": ".join(
         part
@@ -76,7 +76,7 @@ def error_in(data: Any, failed: bool) -> ServerError | None:
     labels = " ".join(map(str, _values(fields, "labels")))
     code = fields.get("code")
     status = code if isinstance(code, int) and 400 <= code < 600 else None
-    return ServerError(shorten(message), labels, status)
+    return ServerError(message, labels, status)
 
 
 def error_in_stream(text: str) -> ServerError | None:

@@ -64,6 +64,13 @@ def foreign_keys(body: Json) -> str | None:
     return _left_out(names, "from earlier replies")
 
 
+def empty_replies(body: Json) -> str | None:
+    empty = [r for r in _replies(body) if not r.get("content") and not r.get("tool_calls")]
+    for reply in empty:
+        body["messages"].remove(reply)
+    return "Left out an empty assistant message" if empty else None
+
+
 def argument_strings(body: Json) -> str | None:
     done = None
     for function in _functions(body):
@@ -165,6 +172,14 @@ def json_mode_as_instruction(body: Json) -> str | None:
     return "Asked for JSON in a system message instead of `response_format`"
 
 
+def json_mode_as_schema(body: Json) -> str | None:
+    if not _format(body, "json_object"):
+        return None
+    any_object = {"name": "object", "schema": {"type": "object"}}
+    body["response_format"] = {"type": "json_schema", "json_schema": any_object}
+    return "Asked for JSON with a schema that any object fits"
+
+
 def _schemas(schema: Any) -> Iterator[Json]:
     """A schema and those inside it. Never a `properties` map, whose names are the learner's."""
     if isinstance(schema, dict):
@@ -224,6 +239,7 @@ FIXES: dict[str, Callable[[Json], str | None]] = {
     for fix in (
         *(empty_lists, null_keys, foreign_keys, argument_strings, broken_arguments),
         *(missing_ids, nine_character_ids, user_after_tool, thought_signature),
+        *(empty_replies, json_mode_as_schema),
         *(json_mode_as_instruction, strict_schema, choice_by_tools, unforced_tool),
     )
 }

@@ -112,9 +112,10 @@ def test_a_bound_is_dropped_but_a_property_of_that_name_is_kept():
     assert sent["schema"]["properties"] == {"minimum": {"type": "integer"}}
 
 
-def test_a_forced_tool_becomes_an_instruction_where_it_would_be_refused():
+@pytest.mark.parametrize("model", ["claude-opus-5-5", "claude-fable-5-1", "claude-mythos-5-1"])
+def test_a_forced_tool_becomes_an_instruction_where_it_would_be_refused(model):
     options = {"tools": [tool("a")], "tool_choice": tool("a")}
-    body, _ = adapted("anthropic", model="claude-opus-5-5", **options)
+    body, _ = adapted("anthropic", model=model, **options)
     assert "tool_choice" not in body
     assert body["messages"][0] == {"role": "system", "content": "Reply by calling the tool a."}
     assert adapted("anthropic", model="claude-haiku-5", **options)[0]["tool_choice"] == tool("a")

@@ -10,6 +10,7 @@ from looplab.providers import (
     normalize_url,
     preset_for,
 )
+from looplab.providers.keys import find_keys
 from looplab.providers.presets import all_presets
 from tests.looplab.providers.cases import INPUTS, RANDOM
 
@@ -43,6 +44,12 @@ def test_every_presets_address_is_already_clean():
         if preset["base_url"]:
             assert normalize_url(preset["base_url"]) == preset["base_url"]
             assert preset_for(preset["base_url"]) == preset["id"]
+
+
+def test_every_presets_keys_are_found_whole():
+    prefixes = [prefix for preset in all_presets() for prefix in preset.get("key_prefixes", [])]
+    for key in [*(prefix + RANDOM for prefix in prefixes), f"sk-lm-Ab3dEf7h:{RANDOM}"]:
+        assert find_keys(f"print('{key}')") == [key]
 
 
 def test_keys_are_told_from_placeholders():

@@ -125,6 +125,14 @@ def test_a_history_written_by_the_other_providers(preset):
         assert "42" in value_of(run, f"await agent_loop({history}, TOOLS, FUNCTIONS)")
 
 
+def test_mistral_takes_a_history_with_an_empty_reply():
+    history = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": ""}]
+    history.append({"role": "user", "content": "What is 6 times 7?"})
+    with ActingProvider("mistral") as provider:
+        run = kernel_for("05-the-loop", provider)
+        assert "42" in value_of(run, f"text_of(await chat({history}))")
+
+
 @pytest.mark.parametrize("preset", ["openai", "anthropic", "mistral"])
 def test_the_servers_do_refuse_what_is_not_adapted(preset):
     with ActingProvider(preset) as provider:

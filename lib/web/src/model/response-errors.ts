@@ -44,12 +44,12 @@ function errorIn(parsed: unknown, failed: boolean): ServerError | null {
   const [error] = values(data, rules.error);
   if (!error && valueAt(data, 'choices.0.finish_reason') === 'error') return { message: '' };
   if (!error && !failed && !values(data, rules.type).includes('error')) return null;
-  if (typeof error === 'string') return { message: shorten(error) };
+  if (typeof error === 'string') return { message: error };
   const fields = isRecord(error) ? error : data;
   const [message = fields] = values(fields, rules.message);
   const { code } = fields;
   return {
-    message: shorten([message, ...values(fields, rules.upstream_message)].map(asText).join(': ')),
+    message: [message, ...values(fields, rules.upstream_message)].map(asText).join(': '),
     labels: values(fields, rules.labels).map(asText).join(' '),
     status: typeof code === 'number' && code >= 400 && code < 600 ? code : undefined,
   };
@@ -57,7 +57,7 @@ function errorIn(parsed: unknown, failed: boolean): ServerError | null {
 
 function kindOf(error: ServerError, status: number): Kind {
   const meant = status >= 400 ? status : (error.status ?? status);
-  const words = `${error.message} ${error.labels ?? ''}`.toLowerCase();
+  const words = `${error.message.slice(0, 4000)} ${error.labels ?? ''}`.toLowerCase();
   const sign = signs.find(
     (each) =>
       (each.statuses ?? [meant]).includes(meant) && new RegExp(each.words ?? '').test(words),
@@ -71,12 +71,15 @@ export function findProblem(status: number, text: string, wantsChoices: boolean)
   if (status === 0 || (status >= 300 && status < 400)) return { kind: 'redirect', said: '' };
   if (new RegExp(rules.html, 'i').test(text)) {
     const title = new RegExp(rules.html_title, 'i').exec(text.slice(0, 20_000));
-    return { kind: 'web_page', said: shorten(title?.[1] ?? '') };
+    const kind = status >= 400 ? kindOf({ message: '', labels: 'html_page' }, status) : 'web_page';
+    return { kind, said: shorten(title?.[1] ?? '') };
   }
   const data = parseJson(text);
   const failed = status >= 400;
-  const error = errorIn(data, failed) ?? (failed ? { message: shorten(text) } : null);
-  if (error) return { kind: kindOf(error, status), said: error.message };
+  const error = errorIn(data, failed) ?? (failed ? { message: text } : null);
+  if (error) return { kind: kindOf(error, status), said: shorten(error.message) };
+  if (!data && text.trimStart().startsWith('{'))
+    return { kind: 'broken_json', said: shorten(text) };
   if (!wantsChoices) return null;
   const message = valueAt(data, 'choices.0.message');
   if (!isRecord(message)) return { kind: 'not_a_reply', said: shorten(text) };

@@ -196,6 +196,8 @@ class Mistral(Custom):
         refuse_unknown_message_keys(body, 422)
         for call in calls(*replies(body)):
             refuse_if(len(call["id"]) != 9 or not call["id"].isalnum(), "Bad tool call id.")
+        for reply in replies(body):
+            refuse_if(not reply.get("content") and not calls(reply), "Needs content or tool_calls.")
         roles = " ".join(message["role"] for message in body["messages"])
         refuse_if("tool user" in roles, "Unexpected role 'user' after role 'tool'.")
         if "random_seed" in body:
@@ -269,6 +271,8 @@ class LMStudio(HuggingFace):
 
     def check(self, body, headers):
         refuse_if(isinstance(body.get("tool_choice"), dict), "Invalid tool_choice type: 'object'.")
+        json_mode = body.get("response_format") == {"type": "json_object"}
+        refuse_if(json_mode, "'response_format.type' must be 'json_schema' or 'text'")
 
     def dress(self, choice):
         choice["message"].setdefault("tool_calls", [])
