@@ -125,6 +125,17 @@ def test_an_error_is_shown_without_the_key_and_the_chat_goes_on(
     assert says(shown, "agent> .*42")
 
 
+def test_at_home_it_waits_as_long_as_the_server_asks(agent, address, monkeypatch):
+    replies = [json_reply({"error": {"message": "Slow down"}}, 429)]
+    replies[0].headers["Retry-After"] = "0.7"
+    answer = server.handle
+    monkeypatch.setattr(
+        server, "handle", lambda *a, **k: replies.pop() if replies else answer(*a, **k)
+    )
+    shown = chat_with(agent, "What is 6 times 7?", LLM_BASE_URL=address)
+    assert says(shown, r"again in 0\.7 s\.\nagent> .*42")
+
+
 def test_with_no_model_running_it_says_how_to_start_one(agent):
     agent.write_text(agent.read_text("utf-8").replace("[0.5, 1, 2, 4, 8]", "[0]"), "utf-8")
     with socket.socket() as reserved:

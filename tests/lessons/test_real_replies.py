@@ -8,6 +8,7 @@ import pytest
 
 from looplab.exercises import saying, tool_call
 from looplab.http import Response
+from looplab_site.authoring.answers import read_answers
 from tests.lessons.reading import says, solved
 
 lesson = cache(solved)
@@ -148,7 +149,7 @@ def test_mixed_pieces_join_whatever_they_repeat(repeated):
 def test_a_thought_signature_stays_on_its_call():
     one, two = tool_call("f", {}), tool_call("g", {})
     signed = {"extra_content": {"google": {"thought_signature": "abc"}}}
-    for pieces in [(one | signed, two), (one, signed, two)]:
+    for pieces in [(one | signed, two), (one, signed, two), (one, two, signed)]:
         assert streamed(*in_deltas(*pieces))["tool_calls"] == [one | signed, two]
 
 
@@ -186,3 +187,15 @@ def test_responses_that_fail_or_refuse():
     item = {"type": "message", "content": [{"type": "refusal", "refusal": "No."}]}
     refusal = Response.of(200, {"status": "completed", "error": None, "output": [item]})
     assert play("19-the-responses-api", code, refusal)[0].value == "No."
+
+
+def test_another_right_join_calls_works_with_the_later_cells():
+    run = lesson("18-streaming")
+    [answer] = [a for a in read_answers(run.lesson) if a.exercise == "join_calls" and not a.advice]
+    reference = run.namespace["join_calls"]
+    run.execute(answer.cell.source)
+    signed = tool_call("f", {}) | {"index": 0, "extra_content": {"google": {}}}
+    calls = streamed(*in_deltas(signed, tool_call("g", {}) | {"index": 0}))["tool_calls"]
+    run.namespace["join_calls"] = reference
+    assert [call["function"]["name"] for call in calls] == ["f", "g"]
+    assert calls[0]["extra_content"] == signed["extra_content"]
