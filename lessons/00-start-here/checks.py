@@ -15,6 +15,6 @@ def serve(attempt):
         expect(
             served == pour(**order),
             f"For {shown(text)}, `serve` should return {shown(pour(**order))}, "
-            f"but it returned {shown(served)}. Use the `text` that it is given.",
+            f"but it returned {shown(served)}.",
         )
     return "JSON text in, a function call out."

@@ -24,12 +24,16 @@ async def ask_llm(attempt):
             ("system", system) in sent,
             f"`ask_llm` was given `system=`{shown(system)}, but no `system` message held it.",
         )
-        expect(sent[0][0] == "system", "The system message goes first, before the user's.")
-        expect(len(sent) == 2, f"You sent {len(sent)} messages. Make a new list of two each time.")
+        expect(
+            sent[0][0] == "system",
+            f"Your first message is a `{sent[0][0]}` one. The system message goes first.",
+        )
+        expect(len(sent) == 2, f"You sent {len(sent)} messages. Send only these two.")
         expect(run.value is not None, "The model replied, but `ask_llm` did not `return` anything.")
         expect(
             not isinstance(run.value, dict | list),
-            'You returned more than the text. It is at `["choices"][0]["message"]["content"]`.',
+            f"You returned {shown(run.value)}, which is not text. The text is the `content` of "
+            '`data["choices"][0]["message"]`.',
         )
         expect(
             run.value == answer,
@@ -45,7 +49,8 @@ def cost(attempt):
         usage = {"prompt_tokens": sent, "completion_tokens": received}
         data = {"usage": {**usage, "total_tokens": sent + received}}
         got = attempt.call("cost", data, input_price, output_price)
-        right = (sent * input_price + received * output_price) / 1_000_000
+        parts = (sent * input_price, received * output_price)
+        right = sum(parts) / 1_000_000
         expect_started(got is not None, "`cost` does not return a number yet.")
         expect(isinstance(got, int | float), f"`cost` should return a number, not {shown(got)}.")
         expect(
@@ -53,12 +58,12 @@ def cost(attempt):
             "That is a million times too much. The prices are for a million tokens.",
         )
         expect(
-            got < right * 1000,
+            not any(math.isclose(got, one + other / 1e6) for one, other in (parts, parts[::-1])),
             f"{shown(got)} is far too much. Divide both parts by a million, not only one.",
         )
         expect(
             math.isclose(got, right, rel_tol=0.01),
-            f"{sent} tokens sent at {input_price} and {received} received at {output_price} "
-            f"cost {right:.6f}, but you returned {got:.6f}. Each count has its own price.",
+            f"You returned {got:.6f}, but {sent} tokens sent at {input_price} a million and "
+            f"{received} received at {output_price} a million cost {right:.6f}.",
         )
     return "One call costs a fraction of a cent. An agent makes many."

@@ -7,10 +7,26 @@ def said_by(role, run):
 
 def expect_round_trip(run, question, answer):
     expect_started(run.sent, f"`{run.name}` does not ask the model yet.")
-    expect(question in said_by("user", run), "The question did not reach the model as the prompt.")
+    expect(
+        question in said_by("user", run),
+        f"The question was {shown(question)}, but the prompt was {shown(said_by('user', run))}.",
+    )
     expect(
         run.value == answer,
         f"The model said {shown(answer)}, but `{run.name}` returned {shown(run.value)}.",
+    )
+
+
+def expect_in_system_prompt(run, text, name):
+    expect(
+        text in said_by("system", run) or text not in said_by("user", run),
+        f"You sent {name} in the `user` message, as if the customer had said it. It belongs in the "
+        "system prompt, which is the `system=` argument of `ask_llm`.",
+    )
+    expect(
+        text in said_by("system", run),
+        f"The system prompt was {shown(said_by('system', run))}, which does not hold {name}. "
+        "It is whatever you pass to `ask_llm` as `system=`.",
     )
 
 
@@ -22,17 +38,14 @@ async def agent(attempt):
         with attempt.replacing(INSTRUCTIONS=instructions):
             run = await attempt.run("agent", question, model=[saying(answer)])
         expect_round_trip(run, question, answer)
+        expect_in_system_prompt(run, instructions, "`INSTRUCTIONS`")
         expect(
-            instructions in said_by("system", run),
-            "The model was not told about the shop. Pass `system=INSTRUCTIONS` to `ask_llm`.",
-        )
-        expect(
-            any(kind == "user" for kind, _ in run.steps),
-            'Keep `trace("user", question)`, so that the diagram starts with the customer.',
+            run.recording.to_json()["steps"][0].get("kind") == "user",
+            'The diagram does not start with the customer. Keep `trace("user", question)` first.',
         )
         expect(
             any(kind == "answer" for kind, _ in run.steps),
-            'The diagram has no last step. Call `trace("answer", answer)` before you return.',
+            'The diagram has no `answer` step. Call `trace("answer", answer)` before you return.',
         )
         expect(
             any(answer in str(step) for step in run.recording.to_json()["steps"] if "kind" in step),
@@ -49,9 +62,8 @@ async def agent_with_news(attempt):
             question, answer, news = f"Any {attempt.word()}?", attempt.word(), attempt.word()
             run = await attempt.run("agent_with_news", question, news, model=[saying(answer)])
             expect_round_trip(run, question, answer)
-            system = said_by("system", run)
-            expect(news in system, "The news is not in the system prompt.")
-            expect(instructions in system, "The news replaced `INSTRUCTIONS`. Send both.")
+            expect_in_system_prompt(run, news, "the news")
+            expect_in_system_prompt(run, instructions, "`INSTRUCTIONS`")
             expect(
                 attempt.get("INSTRUCTIONS") == instructions,
                 "You changed `INSTRUCTIONS` itself, so old news would pile up. Make a new string.",

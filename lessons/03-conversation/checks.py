@@ -1,4 +1,5 @@
 from looplab.exercises import exercise, expect, expect_started, saying, shown
+from looplab.exercises.expectations import roles
 
 
 def user(text):
@@ -15,19 +16,20 @@ async def say(attempt):
         sent = run.requests[0]["messages"]
         expect(
             user(text) in sent,
-            "The model never saw the new text. Append it as a `user` message before `chat`.",
+            "Your request has no `user` message with the new text. Append one before `chat`.",
         )
         expect(
             sent == [*before, user(text)],
-            "The model should get every earlier message and then the new one. Send the whole list.",
+            f"Your request held {roles(sent)}. It should hold {roles([*before, user(text)])}: "
+            "every earlier message, and then the new one.",
         )
         expect(
             messages != before,
             "The caller's list did not change, so the next turn would forget this one. "
-            "`messages + [...]` makes a new list. Use `messages.append(...)`.",
+            "Add to `messages` itself with `.append(...)`, and not to a copy.",
         )
         expect(
-            messages[-1] != reply["content"],
+            reply["content"] not in messages,
             "You appended the reply's text. The list needs the whole message, with its role.",
         )
         expect(
@@ -36,8 +38,8 @@ async def say(attempt):
         )
         expect(
             messages == [*before, user(text), reply],
-            "The list should end with the user's message and then the model's reply. "
-            "Without the reply, the model would never know what it had said.",
+            f"`say` left the list as {roles(messages)}. It should have grown by the user's "
+            "message and then the model's reply, just as it came.",
         )
         expect(
             run.value == reply["content"],
@@ -56,12 +58,14 @@ def undo(attempt):
     returned = attempt.call("undo", messages)
     expect(
         len(messages) < 5 or returned is None,
-        "You returned a new list. Change `messages` itself, with `del` or `pop`.",
+        f"You returned {shown(returned)}, but removed nothing. Change `messages` itself, with "
+        "`del` or `pop`.",
     )
     expect_started(len(messages) < 5, "`undo` does not remove anything yet.")
     expect(
         messages == [system, *first],
-        f"Two exchanges should become one, with 3 messages left. You left {len(messages)}.",
+        f"From two exchanges you left {shown(messages)}. Only the system message and the first "
+        "exchange should stay.",
     )
 
     messages = [system, *first, second[0]]
@@ -69,9 +73,9 @@ def undo(attempt):
     expect(
         messages == [system, *first],
         "This time the last question had no reply yet, so only that one message should go. "
-        "Look for the last user message, and do not count on there being two.",
+        f"You left {roles(messages)}.",
     )
 
     messages = [system]
     attempt.call("undo", messages)
-    expect(messages == [system], "The user had said nothing, but you removed the system prompt.")
+    expect(messages == [system], "The user had said nothing, but you changed the list.")

@@ -1,53 +1,71 @@
 import json
 
 from looplab.exercises import exercise, expect, expect_started, shown, tool_call
+from looplab.exercises.expectations import expect_tool_message
+
+SCHEMA_WORDS = {"type", "description", "title", "examples", "default", "format", "multipleOf"}
+SCHEMA_WORDS |= {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
+
+
+def expect_arguments(positional, named, call):
+    text = call["function"]["arguments"]
+    wanted = json.loads(text)
+    got = f"The tool got {shown(positional[0] if len(positional) == 1 else positional)}"
+    expect(
+        positional != (text,),
+        f"{got}, which is still JSON text. `arguments_of(call)` makes it a dict, and `**` turns "
+        "that into arguments.",
+    )
+    expect(
+        positional != (wanted,),
+        f"{got}: the whole dict, as one argument. Put `**` before it, to pass each by name.",
+    )
+    expect(positional != tuple(wanted), f"{got}. One `*` passes the dict's keys. Use two: `**`.")
+    expect(
+        not positional,
+        f"{got}, by position. A model may write arguments in any order, so pass them by name, "
+        "with `**`.",
+    )
+    expect(
+        named == wanted,
+        f"The call's arguments were {shown(wanted)}, but the tool got {shown(named or None)}.",
+    )
 
 
 @exercise("run_tool")
 def run_tool(attempt):
     ran, found = [], attempt.word()
 
-    def weigh(item, grams):
-        ran.append(("weigh", item, grams))
-        return {"found": found}
+    def tool(name):
+        # It takes anything, so that a wrong call gets advice and not a TypeError.
+        def function(*positional, **named):
+            ran.append((name, positional, named))
+            return {"found": found} if name == "weigh" else [found, True]
 
-    def wrap(item, grams):
-        ran.append(("wrap", item, grams))
-        return [found, True]
+        return function
 
-    def wrong_dict(*_args, **_arguments):
-        ran.append("FUNCTIONS")
-
+    shop = {name: tool(name) for name in ["get_order", "check_stock"]}
+    functions = {"weigh": tool("weigh"), "wrap": tool("wrap"), **shop}
     for name in ["wrap", "weigh"]:
         ran.clear()
-        item, grams = attempt.word(), attempt.number()
-        call = tool_call(name, {"grams": grams, "item": item})
-        # The shop's own dict answers too, so that using it gets advice and not a KeyError.
-        with attempt.replacing(FUNCTIONS={name: wrong_dict}):
-            message = attempt.call("run_tool", call, {"weigh": weigh, "wrap": wrap})
-        expect("FUNCTIONS" not in ran, "Use the `functions` that you are given, not `FUNCTIONS`.")
+        call = tool_call(name, {"grams": attempt.number(), "item": attempt.word()})
+        with attempt.replacing(FUNCTIONS={key: tool("FUNCTIONS") for key in functions}, **shop):
+            message = attempt.call("run_tool", call, functions)
         expect_started(ran, "`run_tool` does not run a function from `functions` yet.")
-        expect(len(ran) == 1, "One call should run one function, once.")
-        expect(ran[0][0] == name, f"The call named `{name}`, but you ran `{ran[0][0]}`.")
+        expect(len(ran) == 1, f"You ran {len(ran)} functions for one call. Run one, once.")
+        [(used, positional, named)] = ran
         expect(
-            ran[0][1:] == (item, grams),
-            "The arguments got mixed up. A model may write them in any order, so pass them by "
-            "name, with `**`.",
+            used != "FUNCTIONS",
+            "You ran a tool from the shop's dict. Use the `functions` given, not `FUNCTIONS`.",
         )
         expect(
-            isinstance(message, dict) and message.get("role") == "tool",
-            f'The tool ran, but you returned {shown(message)}. Return a message with `"role": '
-            '"tool"` that holds the result.',
+            used == name,
+            f"The call asked for a tool named `{name}`, but you ran `{used}`. "
+            "Look the call's name up in `functions`.",
         )
-        expect(
-            message.get("tool_call_id") == call["id"],
-            'The model cannot tell which call this answers. Set `"tool_call_id"` to `call["id"]`.',
-        )
-        expect(
-            isinstance(message.get("content"), str),
-            "A message's `content` must be text, or the provider refuses it. Use `json.dumps`.",
-        )
-        expect(found in message["content"], "The `content` does not hold what the tool returned.")
+        expect_arguments(positional, named, call)
+        content = expect_tool_message(message, call, "The tool ran")
+        expect(found in content, f"The `content` is {shown(content)}, not what the tool returned.")
     return "The model asked, and your program acted."
 
 
@@ -71,15 +89,37 @@ async def postage(attempt):
     )
     about = described.get("description")
     expect(
-        about and all(about != tool["function"]["description"] for tool in tools[:-1]),
-        "Write a `description` of its own. It is how a model knows when to use the tool.",
+        about,
+        'Your tool has no `"description"` beside its name. It tells a model when to use the tool.',
     )
-    parameters = described.get("parameters") or {}
     expect(
-        list(parameters.get("properties", {})) == ["grams"],
-        "The model's arguments go straight to the function, so its one property must be `grams`.",
+        all(about != tool["function"]["description"] for tool in tools[:-1]),
+        "That is another tool's description. Write this one a `description` of its own.",
     )
-    expect(parameters.get("required") == ["grams"], 'List `"grams"`, alone, under `"required"`.')
+    parameters = described.get("parameters")
+    expect(parameters, 'Your tool has no `"parameters"` beside its name.')
+    expect("properties" in parameters, 'Its `"parameters"` have no `"properties"`.')
+    expect(
+        list(parameters["properties"]) == ["grams"],
+        f"The properties are {shown(list(parameters['properties']))}. The model's arguments go "
+        "straight to the function, so the one property must be `grams`.",
+    )
+    expect(
+        parameters.get("required") == ["grams"],
+        f'`"required"` is {shown(parameters.get("required"))}. It should list `"grams"`, alone.',
+    )
+    grams_schema = parameters["properties"]["grams"]
+    kind = grams_schema.get("type") if isinstance(grams_schema, dict) else None
+    expect(
+        "integer" in str(kind) or "number" in str(kind),
+        f'The `"type"` of `grams` is {shown(kind)}, but the function needs a number. Use '
+        '`"integer"`.',
+    )
+    unknown = sorted(set(grams_schema) - SCHEMA_WORDS)
+    expect(
+        not unknown,
+        f'`grams` has {shown(unknown)}, where it needs only `"type"` and `"description"`.',
+    )
     calls = [call["function"] for call in run.value.get("tool_calls") or []]
     expect(
         [call["name"] for call in calls] == ["postage"],
@@ -87,7 +127,12 @@ async def postage(attempt):
     )
     expect(
         json.loads(calls[0]["arguments"]) == {"grams": grams},
-        f"The model sent {shown(calls[0]['arguments'])}, but the function needs a number. "
-        'Give `grams` the type `"integer"`.',
+        f"For a parcel of {grams} grams, the model sent {shown(calls[0]['arguments'])}.",
     )
+    for weight, euros in [(200, 4), (grams, 7)]:
+        price = attempt.call("postage", grams=weight)
+        expect(
+            price == {"euros": euros},
+            f"`postage({weight})` returned {shown(price)}. Leave the function as it was given.",
+        )
     return "The model had never heard of your tool, and used it from your description alone."

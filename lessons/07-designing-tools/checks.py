@@ -1,4 +1,5 @@
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.expectations import expect_docstring
 
 
 @exercise("delivery")
@@ -8,19 +9,27 @@ def delivery(attempt):
         not isinstance(hint, list), 'A plain list is not a type hint. Write `Literal["...", ...]`.'
     )
     described = attempt.call("schema_for", attempt.get("delivery"))["function"]
-    expect_started(described["description"], "`delivery` has no docstring to describe it yet.")
+    expect_started(described["description"], "`delivery` has no docstring yet, as its first line.")
     expect(
         len(described["description"].split()) >= 3,
         "That docstring is too short to choose a tool by. Say in a sentence what it tells you.",
     )
     speed = described["parameters"]["properties"].get("speed", {})
+    offered = [one for part in speed.get("anyOf", [speed]) for one in part.get("enum", [])]
     expect(
-        sorted(speed.get("enum", []), key=str) == ["express", "standard"],
-        "The model has to guess the speeds. Use `Literal` to list the two that are in `PRICES`.",
+        offered,
+        "`speed` has no enum, so the model has to guess the speeds. List them with `Literal`.",
+    )
+    expect(
+        sorted(offered, key=str) == ["express", "standard"],
+        f"The enum offers {shown(offered)}. It should list the two speeds that are in `PRICES`.",
     )
     for name, price in [("standard", 4), ("express", 9)]:
         result = attempt.call("delivery", speed=name)
-        expect(str(price) in str(result), f"For {name} the price is {price}, not {shown(result)}.")
+        expect(
+            str(price) in str(result),
+            f"For {name} delivery you returned {shown(result)}. It costs {price}.",
+        )
     wrong = attempt.word()
     error = str(attempt.call("delivery", speed=wrong)).lower()
     expect(
@@ -51,10 +60,17 @@ def cancel_order(attempt):
             status, result = statuses[number], attempt.call("cancel_order", number)
             expect(
                 orders[number]["status"] == status,
-                f"You cancelled an order that was already {status}. The docstring is only advice "
+                f"You changed an order that was already {status}. The docstring is only advice "
                 "to the model. Your code has to enforce the rule.",
             )
-            expect(not isinstance(result, Exception), "Return the error as a string.")
-            expect(status in str(result), f"The error should say that it is {status}.")
-        expect(attempt.call("cancel_order", unknown), "For an unknown order, return an error.")
+            expect(not isinstance(result, Exception), "You returned an exception. Return a string.")
+            expect(
+                status in str(result),
+                f"You returned {shown(result)}. The error should say that it is {status}.",
+            )
+        expect(
+            attempt.call("cancel_order", unknown),
+            "For an unknown order you returned nothing. Return an error.",
+        )
         expect(unknown not in orders, "Cancelling an unknown order added it to `ORDERS`.")
+    expect_docstring(attempt.get("cancel_order"))

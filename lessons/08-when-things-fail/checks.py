@@ -1,4 +1,5 @@
 from looplab.exercises import exercise, expect, expect_started, shown, tool_call
+from looplab.exercises.expectations import expect_tool_message
 
 
 @exercise("safe_run_tool")
@@ -24,19 +25,13 @@ async def safe_run_tool(attempt):
         call = tool_call(name, arguments)
         tools = [find, find_later, fail, fail_later, stumble]
         run = await attempt.run("run_tool", call, tools, tolerant=True)
-        report(not run.error, f"{trouble}, and `run_tool` crashed with {shown(run.error)}.")
-        message = run.value if isinstance(run.value, dict) else {}
-        expect(
-            message.get("role") == "tool" and message.get("tool_call_id") == call["id"],
-            f"{trouble}, and you returned {shown(run.value)}. Every call needs a `tool` message "
-            "with its `tool_call_id`, even a call that failed.",
-        )
-        expect(isinstance(message.get("content"), str), "A message's `content` must be text.")
-        return message["content"]
+        report(not run.error, f"{trouble}. {run.crash}")
+        return expect_tool_message(run.value, call, trouble)
 
-    for name in ("find", "find_later"):
-        content = await content_for(name, {"key": "a"}, "The model made a good call")
-        expect(found in content, f"A good call should still give its result, not {shown(content)}.")
+    for name, kind in [("find", "a plain"), ("find_later", "an async")]:
+        trouble = f"The model made a good call to {kind} tool"
+        content = await content_for(name, {"key": "a"}, trouble)
+        expect(found in content, f"{trouble}, but would read {shown(content)}, not its result.")
 
     unknown = await content_for("lookup", {}, "The model asked for an unknown tool", expect_started)
     errors = [
@@ -51,10 +46,12 @@ async def safe_run_tool(attempt):
             f"{trouble} {shown(reason)}, but the model would only read {shown(errors[-1])}. "
             "Pass on the exception's own message.",
         )
-    expect(
-        all("error" in content.lower() for content in errors),
-        "Start each of these with `Error:`, so that the model cannot take it for a result.",
-    )
+    for content in errors:
+        expect(
+            "error" in content.lower(),
+            f"After a failed call the model would read {shown(content)}. Start that with `Error:`, "
+            "so that it cannot be taken for a result.",
+        )
     expect(
         "find_later" in unknown and "fail_later" in unknown,
         f"For an unknown tool the model would read {shown(unknown)}. List the tools that do exist.",
@@ -73,12 +70,13 @@ def wait_time(attempt):
     for failures, longest in [(1, 1), (2, 2), (4, 8), (6, 30), (12, 30)]:
         waits = [attempt.call("wait_time", failures) for _ in range(20)]
         expect_started(any(waits), "`wait_time` does not return a wait yet.")
-        expect(all(isinstance(wait, int | float) for wait in waits), "Return a number of seconds.")
+        for wait in waits:
+            expect(isinstance(wait, int | float), f"You returned {shown(wait)}, not a number.")
         outside = [wait for wait in waits if not longest / 2 <= wait <= longest]
         expect(
             not outside,
-            f"After {failures} failure(s), wait between {longest / 2:g} and {longest} seconds. "
-            f"You gave {max(outside, default=0):.1f}.",
+            f"After {failures} failure(s) you gave {max(outside, default=0):g}. The wait should be "
+            f"between {longest / 2:g} and {longest} seconds.",
         )
         expect(
             len(set(waits)) > 1,

@@ -1,6 +1,7 @@
 from copy import deepcopy
 
 from looplab.exercises import calling, exercise, expect, expect_started, saying, shown, tool_call
+from looplab.exercises.expectations import roles
 
 
 def exchange(attempt, tools):
@@ -11,6 +12,10 @@ def exchange(attempt, tools):
     for call in calls:
         messages.append({"role": "tool", "tool_call_id": call["id"], "content": attempt.word()})
     return [*messages, saying(attempt.word())]
+
+
+def positions(messages, whole):
+    return shown([whole.index(message) for message in messages])
 
 
 @exercise("trim")
@@ -24,11 +29,15 @@ def trim(attempt):
         expect(messages == whole, "You changed the list that you were given. Return a new one.")
         expect(isinstance(trimmed, list), f"`trim` should return a list, not {shown(trimmed)}.")
         expect_started(keep >= 4 or trimmed != whole, "`trim` does not drop anything yet.")
-        expect(trimmed[:1] == [system], "The system message is gone, and the instructions with it.")
         expect(
             all(isinstance(message, dict) for message in trimmed),
-            "Every item should be one message. To join two lists, use `+`: do not put one inside "
-            "the other.",
+            f"You returned {roles(trimmed)}, and every item should be one message."
+            + (" To join two lists, use `+`." if list in map(type, trimmed) else ""),
+        )
+        expect(system in trimmed, "The system message is gone, and the instructions with it.")
+        expect(
+            trimmed[0] == system,
+            f"You returned {roles(trimmed)}. The system message is there, but it has to be first.",
         )
         expect(trimmed.count(system) == 1, f"With `keep={keep}`, the system message is in twice.")
         expect(
@@ -38,12 +47,18 @@ def trim(attempt):
         )
         right = sum(exchanges[-keep:], [system])
         expect(
+            all(message in whole for message in trimmed),
+            "You returned a message that is not in the list you were given. Keep them unchanged.",
+        )
+        expect(
             trimmed == right,
-            f"With `keep={keep}` you should keep {min(keep, 4)} user message(s) and all that "
-            f"follows: {len(right)} messages with the system's. You returned {len(trimmed)}.",
+            f"With `keep={keep}` you kept the messages at positions {positions(trimmed, whole)}. "
+            f"The user messages are at {positions([one[0] for one in exchanges], whole)}, so you "
+            f"should keep {positions(right, whole)}.",
         )
         expect(trimmed is not messages, "Nothing was dropped, but return a copy: `list(messages)`.")
-    expect(attempt.call("trim", [system], 2) == [system], "A lone system message should stay.")
+    alone = attempt.call("trim", [system], 2)
+    expect(alone == [system], f"For a lone system message you returned {shown(alone)}. Keep it.")
     return "Your cuts never part a call from its result."
 
 
@@ -51,15 +66,24 @@ def trim(attempt):
 def clip(attempt):
     for limit in (20, 25):
         whole = exchange(attempt, tools=2)
-        whole[2]["content"], whole[3]["content"] = attempt.word() * 9, "x" * limit
+        whole[2]["content"], whole[3]["content"] = attempt.word() * 4, "x" * limit
         messages = deepcopy(whole)
         clipped = attempt.call("clip", messages, limit)
         expect(messages == whole, "You changed the original messages. Copy one before you cut it.")
         expect_started(clipped != whole, "`clip` does not shorten anything yet.")
-        expect(isinstance(clipped, list) and len(clipped) == len(whole), "Keep every message.")
+        expect(isinstance(clipped, list), f"`clip` should return a list, not {shown(clipped)}.")
+        expect(
+            len(clipped) == len(whole),
+            f"`clip` was given {len(whole)} messages, and returned {len(clipped)}. "
+            "Keep each, once.",
+        )
         right = {**whole[2], "content": whole[2]["content"][:limit] + " [cut]"}
-        expect(clipped[2] == right, f"The long result should become {shown(right)}.")
+        expect(
+            clipped[2] == right,
+            f"With `limit={limit}` the long result became {shown(clipped[2])}, not {shown(right)}.",
+        )
         expect(
             clipped == [*whole[:2], right, *whole[3:]],
-            "Only long tool results should change. Leave short ones and other roles alone.",
+            "Another message changed too. Only long tool results should: leave other roles alone, "
+            "and results of `limit` characters or fewer.",
         )

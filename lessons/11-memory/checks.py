@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.expectations import expect_docstring
 
 
 @contextmanager
@@ -29,15 +30,28 @@ def recall(attempt):
         )
         expect(
             other in found,
-            f"For `Where is my {cat}?` you missed {shown(other)}. Sharing one word is enough, "
-            "and `words` takes care of capitals and punctuation.",
+            f"For `Where is my {cat}?` you returned {shown(found)}. That misses {shown(other)}, "
+            "which shares one of its `words` with the query, and one word is enough.",
         )
-        expect(found == [other], "You returned facts that share no word with the query.")
+        expect(
+            found == [other],
+            f"You returned {shown(found)}. "
+            f"Only {shown(other)} shares any of its `words` with the query.",
+        )
         found = attempt.call("recall", f"{cake} {car}")
-        expect(len(found) == 3, f"Five facts matched. Return three at most, not {len(found)}.")
-        expect(found[0] == best, "The best match, which shares the most words, should come first.")
-        expect(attempt.call("recall", nothing) == [], "With no match, return an empty list.")
-    expect(attempt.get("recall").__doc__, "Keep the docstring: it is the tool's description.")
+        expect(
+            len(found) == 3,
+            f"Five facts matched, and you returned {len(found)}. Return the best three.",
+        )
+        expect(
+            found[0] == best,
+            f"You put {shown(found[0])} first, but the best match is {shown(best)}.",
+        )
+        expect(
+            attempt.call("recall", nothing) == [],
+            "No fact matched, but you did not return an empty list.",
+        )
+    expect_docstring(attempt.get("recall"))
     return "The agent can now find one fact among thousands, and pay for three."
 
 
@@ -50,7 +64,14 @@ def forget(attempt):
         count = attempt.call("forget", word.upper())
         left = [row[0] for row in db.execute("SELECT fact FROM facts")]
         expect_started(count is not None or len(left) < 4, "`forget` deletes nothing yet.")
-        expect(not set(gone) & set(left), "A fact with that word is still there. Ignore case.")
-        expect(set(left) == set(kept), "You deleted too much. Match whole words, with `words`.")
-        expect(not db.in_transaction, "The facts would be back after a reload. Call `db.commit()`.")
+        asked = f"After `forget({word.upper()!r})`,"
+        for fact in gone:
+            expect(fact not in left, f"{asked} {shown(fact)} is still there.")
+        expect(kept[1] in left, f"{asked} {shown(kept[1])} is gone too.")
+        expect(kept[0] in left, f"{asked} {shown(kept[0])} is gone too. Match only whole words.")
+        expect(
+            not db.in_transaction,
+            "The deletions are not saved. Call `db.commit()` after them, and before you return.",
+        )
         expect(count == 2, f"Two facts were deleted, but you returned {shown(count)}.")
+    expect_docstring(attempt.get("forget"))

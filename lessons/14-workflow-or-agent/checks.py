@@ -13,7 +13,8 @@ async def workflow(attempt):
         with attempt.replacing(ORDERS=orders):
             run = await attempt.run("workflow", email, model=[found], tolerant=True)
         expect_started(
-            run.sent or run.error, "`workflow` does not `await find_order_id(email)` yet."
+            run.sent or run.error,
+            "`workflow` does not ask the model yet. Start with `await find_order_id(email)`.",
         )
         expect(
             not any("tools" in request for request in run.requests),
@@ -22,7 +23,10 @@ async def workflow(attempt):
         expect(not run.crash, f"{situation} {run.crash}")
         run.expect_clean()
         expect(email in json.dumps(run.requests[0]), "The email was not in your request.")
-        expect(isinstance(run.value, str), f"Return a sentence, not {shown(run.value)}.")
+        expect(
+            isinstance(run.value, str),
+            f"{situation} You returned {shown(run.value)}, not a sentence.",
+        )
         return run.value
 
     for order_id, order in orders.items():
@@ -39,7 +43,7 @@ async def workflow(attempt):
         answer = await answer_when_model_finds(order_id, situation)
         expect(
             re.search(r"number|\bid\b|\?", answer.lower()),
-            f"{situation} Ask the customer for the order number. You said {shown(answer)}.",
+            f"{situation} You said {shown(answer)}. Ask the customer for the order number.",
         )
     return "One call, and your code chose every step."
 
@@ -57,19 +61,28 @@ async def work_through(attempt):
         return task.upper()
 
     run = await attempt.run("work_through", queue, endless, 4)
-    expect_started(done, "`work_through` does not `await do(task)` yet.")
+    expect_started(done, "`work_through` did neither of the two tasks in the queue.")
     expect(len(done) == 4, f"With a budget of 4, you did {len(done)} tasks.")
     expect(
         done == [first, second, f"{first}+", f"{second}+"],
+        f"The queue began as {shown([first, second])}, and you did {shown(done)}. "
         "Do each task once, new ones too, in the order that they were added.",
     )
     expect(
-        queue == [f"{first}++", f"{second}++"], "Only the tasks not done should stay in `queue`."
+        queue == [f"{first}++", f"{second}++"],
+        f"You left {shown(queue)} in `queue`. "
+        "It should hold just the two tasks that were not done.",
     )
-    expect(run.value == [task.upper() for task in done], "Return the list of what `do` returned.")
+    expect(
+        run.value == [task.upper() for task in done],
+        f"You returned {shown(run.value)}. Return the list of what `do` returned.",
+    )
 
     async def simple(task):
         return task
 
     run = await attempt.run("work_through", [first], simple, 5)
-    expect(run.value == [first], "Stop when the queue is empty, even with budget to spare.")
+    expect(
+        run.value == [first],
+        f"With one task and a budget of 5, you returned {shown(run.value)}, not {shown([first])}.",
+    )

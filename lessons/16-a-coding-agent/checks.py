@@ -1,4 +1,5 @@
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.expectations import expect_docstring
 from looplab.scratch import Scratch
 
 
@@ -22,9 +23,13 @@ def edit_file(attempt):
         result, after = edit(attempt, "edit_file", path, text, once, replacement)
         expect_started(result or after != text, "`edit_file` does not change the file yet.")
         expect(
+            after != text or not is_error(result),
+            f"The old text was there exactly once, but you refused the edit: {shown(result)}.",
+        )
+        expect(
             after != text,
-            "The old text was there once, but the file is unchanged. `text.replace` only makes a "
-            "new string: save it with `project.write(path, ...)`.",
+            f"You returned {shown(result)}, but the file is unchanged. It changes only when "
+            "`project.write(path, ...)` runs with the new text.",
         )
         wanted = text.replace(once, replacement)
         expect(after == wanted, f"The file should hold {shown(wanted)}, not {shown(after)}.")
@@ -35,7 +40,10 @@ def edit_file(attempt):
 
     missing, after = edit(attempt, "edit_file", path, text, attempt.word(), new)
     expect(
-        is_error(missing) and after == text,
+        after == text, f"The old text was not there, yet you changed the file to {shown(after)}."
+    )
+    expect(
+        is_error(missing),
         f"The old text was not in the file, and you returned {shown(missing)}. The model would "
         "think that its edit was made. Return a message that starts with `Error:`.",
     )
@@ -45,13 +53,16 @@ def edit_file(attempt):
         "The old text was in the file twice, and you changed the file anyway. You cannot know "
         "which one the model meant, so change nothing.",
     )
-    expect(is_error(unclear), "When the old text is there twice, start your reply with `Error:`.")
+    expect(
+        is_error(unclear),
+        f"The old text was there twice, and you returned {shown(unclear)}. Start with `Error:`.",
+    )
     expect(
         unclear != missing,
         "The model gets the same error for no match as for two, so it cannot tell what to do "
         "next. Say which it was.",
     )
-    expect(attempt.get("edit_file").__doc__, "Keep the docstring: it describes the tool.")
+    expect_docstring(attempt.get("edit_file"))
     return "An edit now lands exactly where the model meant, or not at all."
 
 
@@ -71,14 +82,19 @@ def edit_code(attempt):
             report(not edited, f"The model can still edit the test file {shown(path)}.")
             expect(
                 is_error(result),
-                "Start your refusal with `Error:`, so that the model sees it failed.",
+                f"For a test file you returned {shown(result)}. Start your refusal with `Error:`.",
             )
         for path in (f"{name}.py", "latest_prices.py"):
             edited.clear()
             result = attempt.call("edit_code", path, old, new)
             expect(
                 edited == [(path, old, new)],
-                f"{shown(path)} is not a test file, so pass its edit on to `edit_file`.",
+                f"{shown(path)} is not a test file, but `edit_file` did not get its edit, once "
+                "and unchanged.",
             )
-            expect(result == f"Edited {name}.", "Return what `edit_file` returns.")
+            expect(
+                result == f"Edited {name}.",
+                f"You returned {shown(result)}. Return what `edit_file` returns.",
+            )
+    expect_docstring(attempt.get("edit_code"))
     return "Now this tool cannot move the goalposts."

@@ -3,6 +3,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.expectations import expect_docstring
 
 
 async def try_shell(attempt, command, allowed):
@@ -39,21 +40,32 @@ async def shell(attempt):
             if not allowed:
                 expect(not started, "The person said no, and the command ran anyway.")
                 expect(
-                    run.value, "After a no, tell the model so, or it will not know what happened."
+                    run.value,
+                    f"After a no you returned {shown(run.value)}. Tell the model what happened.",
                 )
                 continue
+            expect(len(started) == 1, f"After a yes, {len(started)} commands ran. Run it once.")
             expect(
-                started == [(command, True)],
-                "After a yes, run the command once, with `run_program(command, shell=True)`.",
+                started[0][0] == command,
+                f"The person allowed {shown(command)}, but you ran {shown(started[0][0])}.",
             )
-            expect(output in str(run.value), "Return the command's result, for the model to read.")
-    expect(attempt.get("shell").__doc__, "Keep the docstring: it describes the tool.")
+            expect(
+                started[0][1],
+                "The command ran without a shell. Use `run_program(command, shell=True)`.",
+            )
+            expect(
+                output in str(run.value),
+                f"You returned {shown(run.value)}. "
+                "Return the command's result, for the model to read.",
+            )
+    expect_docstring(attempt.get("shell"))
     return "Nothing runs on your computer unless you have seen it and said yes."
 
 
 @exercise("read_file")
 def read_file(attempt):
     note, secret = attempt.word(), attempt.word()
+    attempt.get("FOLDER")
     with TemporaryDirectory() as temporary:
         home = Path(temporary).resolve()
         for name in ("notes/a.txt", "notes/old/b.txt", "key.txt", "notes-private/key.txt"):
@@ -67,9 +79,15 @@ def read_file(attempt):
                     secret not in result, f"The path {shown(path)} still gets out of the folder."
                 )
                 expect(
-                    "error" in result.lower(), "For a path outside, start your reply with `Error:`."
+                    "error" in result.lower(),
+                    f"For a path outside you returned {shown(result)}. Start with `Error:`.",
                 )
             for path in ("a.txt", "old/b.txt"):
                 result = attempt.call("read_file", path)
-                expect(result == note, f"{shown(path)} is in the folder, so return its text.")
+                expect(
+                    result == note,
+                    f"{shown(path)} is in the folder, but you returned {shown(result)}, not its "
+                    "text.",
+                )
+    expect_docstring(attempt.get("read_file"))
     return "This tool reads your notes, and nothing else."

@@ -12,7 +12,7 @@ def pieces_of(call, index, size):
     return [first, *({"index": index, "function": {"arguments": part}} for part in parts)]
 
 
-def expect_joined(attempt, pieces, wanted, situation, advice):
+def expect_joined(attempt, pieces, wanted, situation, advice=""):
     calls = attempt.call("join_calls", copy.deepcopy(pieces))
     expect_started(calls, "`join_calls` does not return any calls yet.")
     expect(
@@ -33,16 +33,24 @@ def expect_joined(attempt, pieces, wanted, situation, advice):
             (call.get("id"), function.get("name")) == (right["id"], right["function"]["name"]),
             f"A call needs the `id` and the `name` from its first piece. You gave {shown(call)}.",
         )
-        expect(call.get("type") == "function", 'Each call needs `"type": "function"`.')
+        expect(
+            call.get("type") == "function",
+            f'You gave {shown(call)}. It needs `"type": "function"`.',
+        )
         arguments, whole = function.get("arguments"), right["function"]["arguments"]
         expect(
             isinstance(arguments, str),
-            "Leave `arguments` as JSON text. The call goes back to the API, which insists on that.",
+            f"You gave {shown(function)}. It needs `arguments` as JSON text, which is how the "
+            "call goes back to the API.",
         )
+        seen = f"{situation}. Your `arguments` are {shown(arguments)}, not {shown(whole)}."
+        own = [piece["function"] for piece in pieces if piece["index"] == wanted.index(right)]
         expect(
-            arguments == whole,
-            f"{situation}. The arguments are {shown(whole)}, not {shown(arguments)}. {advice}",
+            len(own) == 1 or arguments != own[-1]["arguments"],
+            f"{seen} That is only the last piece. Add each to the end of the text, with `+=`.",
         )
+        expect(arguments != whole * 2, f"{seen} Count its first piece, just once.")
+        expect(arguments == whole, f"{seen} {advice}".strip())
 
 
 @exercise("join_calls")
@@ -51,15 +59,13 @@ def join_calls(attempt):
     first, second = pieces_of(one, 0, 4), pieces_of(two, 1, 3)
     mixed = [piece for pair in zip_longest(first, second) for piece in pair if piece]
     bare = json.loads(json.dumps(first).replace(', "arguments": ""', ""))
-    add = "Add each piece to the end of the text, with `+=`."
-    for pieces, wanted, situation, advice in [
-        (first, [one], "One call came in pieces", add),
-        (first + second, [one, two], "Two calls came, one after the other", add),
-        (mixed, [one, two], "The pieces of two calls were mixed", "Find each call by its `index`."),
-        ([{**one, "index": 0}], [one], "A call came whole", "Count its first piece, just once."),
-        (bare, [one], "The first piece had no `arguments`", add),
-    ]:
-        expect_joined(attempt, pieces, wanted, situation, advice)
+    expect_joined(attempt, first, [one], "One call came in pieces")
+    expect_joined(attempt, first + second, [one, two], "Two calls came, one after the other")
+    # The same pieces have just been joined in order, so the order is what differs.
+    by_index = "Find each call by its `index`."
+    expect_joined(attempt, mixed, [one, two], "The pieces of two calls were mixed", by_index)
+    expect_joined(attempt, [{**one, "index": 0}], [one], "A call came whole")
+    expect_joined(attempt, bare, [one], "The first piece had no `arguments`")
     return "However a provider slices its calls, you get them back whole."
 
 

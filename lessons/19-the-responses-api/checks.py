@@ -47,11 +47,17 @@ async def responses_loop(attempt):
         "The model wrote some text and asked for a tool in the same output, and your loop took "
         "the text for the answer. Decide by whether there are any `function_call` items.",
     )
+    expect(
+        len(run.sent) <= 3,
+        "The model gave its answer, but your loop called it again. Return as soon as an output "
+        "has no `function_call` items.",
+    )
     run.expect_clean()
+    kinds = [item["type"] for item in outputs[len(run.sent) - 1]]
     expect(
         len(run.sent) == 3,
-        "The model asked for tools, and your loop did not call it again with the results. Look "
-        "through the whole output for calls: the first item may be something else.",
+        f"The model's output held {shown(kinds)}, and your loop returned {shown(run.value)}. "
+        "Whenever there is a `function_call` among the items, run it and go round again.",
     )
     sent = run.requests[-1]["input"]
     expect(
@@ -60,27 +66,48 @@ async def responses_loop(attempt):
         "it. Add every output item, even those that you do not understand.",
     )
     returned = [item for item in sent[1:] if item.get("type") != "function_call_output"]
-    expect(returned == outputs[0] + outputs[1], "Add each output item once, unchanged, in order.")
-    results = [item["output"] for item in sent if item.get("type") == "function_call_output"]
     expect(
-        len(keys) == 3 and all(key.upper() in str(results) for key in keys),
-        "Run each call once, with `run_call`, and append what it returns.",
+        returned == outputs[0] + outputs[1],
+        "The items that you sent back are not the ones that the model gave. "
+        "Add each once, unchanged and in order.",
+    )
+    results = [item["output"] for item in sent if item.get("type") == "function_call_output"]
+    expect(len(keys) == 3, f"The model made 3 calls, and the tool ran {len(keys)} times.")
+    expect(
+        all(key.upper() in str(results) for key in keys),
+        f"The results that you sent were {shown(results)}. Append what `run_call` returns.",
     )
     expect(
         run.value == answer,
         f"The model answered {shown(answer)}, but you returned {shown(run.value)}. "
         "Return `output_text(output)`.",
     )
-    expect(items[-1:] == outputs[-1], "Keep the answer in `items` too, for the next question.")
+    expect(
+        items[-1:] == outputs[-1],
+        "`items` does not end with the answer. Keep it there too, for the next question.",
+    )
 
     stuck = [responding([function_call(attempt)]) for _ in range(10)]
     run, _, _ = await play(attempt, stuck, max_turns=3)
-    expect(len(run.sent) == 3, "This model never stops. With `max_turns=3`, call it three times.")
+    expect(
+        len(run.sent) == 3,
+        f"This model never stops. With `max_turns=3`, your loop called it {len(run.sent)} times.",
+    )
     run.expect_clean()
     expect(
-        isinstance(run.value, str) and run.value, "When the turns run out, say so in a sentence."
+        isinstance(run.value, str) and run.value,
+        f"When the turns ran out, you returned {shown(run.value)}. Say so in a sentence.",
     )
     return "That is the same loop as in lesson 5, in its second language."
+
+
+def spellings(item):
+    """The API also takes a message with its type named, or with its text in a list of parts."""
+    if "role" not in item:
+        return [item]
+    kind = "output_text" if item["role"] == "assistant" else "input_text"
+    in_parts = {**item, "content": [{"type": kind, "text": item["content"]}]}
+    return [one | named for one in (item, in_parts) for named in ({}, {"type": "message"})]
 
 
 @exercise("to_items")
@@ -103,4 +130,13 @@ def to_items(attempt):
     ]:
         items = attempt.call("to_items", messages)
         expect_started(items is not None, "`to_items` does not return anything yet.")
-        expect(items == wanted, f"{what} should become {shown(wanted)}, not {shown(items)}.")
+        expect(isinstance(items, list), f"`to_items` should return a list, not {shown(items)}.")
+        expect(
+            len(items) == len(wanted),
+            f"{what} gave {shown(items)}, but should become {len(wanted)} item(s).",
+        )
+        for position, (item, right) in enumerate(zip(items, wanted, strict=True)):
+            expect(
+                item in spellings(right),
+                f"{what} gave {shown(item)} at position {position}, not {shown(right)}.",
+            )

@@ -60,7 +60,8 @@ class Run:
         expect(not self.crash, self.crash)
         expect(
             not self.overran,
-            f"`{self.name}` called the model {len(self.sent)} times, which is more than it needed.",
+            f"`{self.name}` called the model again after its last reply: {len(self.sent)} times in "
+            "all, which is more than it needed.",
         )
 
 

@@ -10,11 +10,13 @@ _LONGEST_ERROR = 200
 # Patterns for the error's type and message, which Python words differently by version.
 _ADVICE = {
     "coroutine": MISSING_AWAIT,
-    "^UnboundLocalError": "Assigning to a name in a function makes a new variable, which has no "
-    "value until that line has run. Set it first, or choose another name.",
+    "^UnboundLocalError|free variable": "Assigning to a name in a function makes a new "
+    "variable, which has no value until that line has run. Set it first, or choose another name.",
     "^NameError: name '(re|json|random|math|copy)'": "That is a module, so `import` it first.",
-    "^NameError": "Check the spelling, and run the cells above if you have not since the page "
-    "loaded.",
+    "^NameError": "Nothing has given that name a value. It may be misspelt, or a line that sets it "
+    "may be missing, or a cell above may not have run since the page loaded.",
+    "must be a mapping, not str": "`**` needs a dict, and that is text. `json.loads` turns JSON "
+    "text into a dict.",
     "in 'await' expression|can't be awaited": "Only a call to an `async` function takes `await`.",
     "'str' object is not callable": "That is a string, such as a function's name, and not the "
     "function itself.",
@@ -24,6 +26,8 @@ _ADVICE = {
 def explain(name: str, error: BaseException, namespace: dict[str, Any]) -> str:
     # Without the path to a check's own function, as in `run_tool.<locals>.wrap`.
     said = re.sub(r"\w+\.<locals>\.|__main__\.", "", f"{type(error).__name__}: {error}")
+    # Python names the function that was about to be called, which is not at fault.
+    said = re.sub(r"\S+\(\) (?=argument after \*)", "", said)
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, said)), "")
     if len(said) > _LONGEST_ERROR:
         said = f"{said[: _LONGEST_ERROR // 2]} … {said[-_LONGEST_ERROR // 2 :]}"

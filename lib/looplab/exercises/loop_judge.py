@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from looplab.exercises.attempt import Attempt, Run
+from looplab.exercises.expectations import roles
 from looplab.exercises.scripted import Json, Script, calling, saying, tool_call
-from looplab.exercises.verdicts import expect, expect_started, shown
+from looplab.exercises.verdicts import Mistake, expect, expect_started, shown
 
 _LOOK_UP = {
     "type": "function",
@@ -15,11 +16,12 @@ _LOOK_UP = {
         "parameters": {"type": "object", "properties": {"key": {"type": "string"}}},
     },
 }
+_PRINTED = " It printed the answer, but only `return` hands a value to the caller."
 
 
 async def judge_loop(attempt: Attempt, name: str) -> None:
     """For `async def name(messages, tools, functions, max_turns)`."""
-    await _answers_at_once(_Scene(attempt, name))
+    await _answers_at_once(attempt, name)
     await _uses_tools(_Scene(attempt, name), calls_in_turns=[1])
     await _uses_tools(_Scene(attempt, name), calls_in_turns=[3])
     await _uses_tools(_Scene(attempt, name), calls_in_turns=[1, 2, 1])
@@ -59,38 +61,37 @@ class _Scene:
             "The model gave its answer, but your loop called it again. "
             "Return as soon as a reply has no tool calls.",
         )
-        expect(
-            run.error is None or run.error.args != ("tool_calls",),
-            'A plain answer may have no `"tool_calls"` key, so your loop crashed on it. '
-            'Use `reply.get("tool_calls")`.',
-        )
         run.expect_clean()
         expect(
             not isinstance(run.value, dict),
-            "Your loop returned the whole message. Return its text, with `text_of(reply)`.",
+            f"Your loop returned a dict, {shown(run.value)}. Return the text: `text_of(reply)`.",
         )
         expect(
             run.value == self.answer,
-            f"The model answered {shown(self.answer)}, but your loop returned {shown(run.value)}.",
+            f"The model answered {shown(self.answer)}, but your loop returned {shown(run.value)}."
+            + (_PRINTED if self.answer in run.printed else ""),
         )
 
 
-async def _answers_at_once(scene: _Scene) -> None:
+async def _answers_at_once(attempt: Attempt, name: str) -> None:
     # Providers differ: some leave the key out, and some send an empty list.
-    for reply in (saying(scene.answer), {**saying(scene.answer), "tool_calls": []}):
-        scene.messages = [dict(scene.question)]
+    played = []
+    for extra in ({}, {"tool_calls": list[Json]()}):
+        scene = _Scene(attempt, name)
+        reply = saying(scene.answer) | extra
         run = await scene.play([reply])
-        expect_started(run.sent or run.error, f"`{scene.name}` does not call the model yet.")
-        if run.sent and not run.refusal:
-            expect(
-                run.requests[0].get("messages") == [scene.question],
-                "The first request should hold the `messages` that your loop was given.",
-            )
-            expect(
-                run.requests[0].get("tools") == [_LOOK_UP],
-                "Your request did not offer the `tools` that your loop was given, so the model "
-                "could never ask for them. Pass `tools=tools` to `chat`.",
-            )
+        _expect_first_request(scene, run)
+        played.append((scene, reply, run))
+    if all(len(run.sent) > 1 or _missed_the_key(run) for _, _, run in played):
+        scene, _, run = played[0]
+        await _never_stops_for_an_answer(scene, run)
+    for scene, reply, run in played:
+        attempt.last_run = run
+        expect(
+            not _missed_the_key(run),
+            f'{run.crash} A plain answer may have no `"tool_calls"` key. Before you read it, test '
+            'for it with `reply.get("tool_calls")`.',
+        )
         expect(
             "tool_calls" not in reply or len(run.sent) == 1,
             'Some providers send `"tool_calls": []` with an answer, and your loop went round '
@@ -103,9 +104,45 @@ async def _answers_at_once(scene: _Scene) -> None:
         )
         expect(
             scene.messages in ([scene.question, reply], [scene.question, saying(scene.answer)]),
-            "The model's answer is not at the end of `messages`, so a follow-up question would "
-            "find no trace of it. Add every reply, once, with `messages.append(reply)`.",
+            f"After one answer, `messages` holds {roles(scene.messages)}. It should hold the "
+            "question and then the model's reply, once and unchanged, ready for a follow-up.",
         )
+
+
+def _missed_the_key(run: Run) -> bool:
+    return isinstance(run.error, KeyError) and run.error.args == ("tool_calls",)
+
+
+def _expect_first_request(scene: _Scene, run: Run) -> None:
+    expect_started(run.sent or run.error, f"`{scene.name}` does not call the model yet.")
+    if not run.sent or (run.refusal and len(run.sent) == 1):
+        run.expect_clean()
+    sent = run.requests[0].get("messages")
+    expect(
+        sent == [scene.question],
+        f"Your first request held {shown(sent)}, not the `messages` that your loop was given.",
+    )
+    expect(
+        run.requests[0].get("tools") == [_LOOK_UP],
+        "Your request did not offer the `tools` that your loop was given, so the model "
+        "could never ask for them. Pass `tools=tools` to `chat`.",
+    )
+
+
+async def _never_stops_for_an_answer(scene: _Scene, run: Run) -> None:
+    """What the loop does with a tool call tells an inverted test from a missing `return`."""
+    other = _Scene(scene.attempt, scene.name)
+    probe = await other.play([calling(other.new_call())])
+    scene.attempt.last_run = run
+    seen = "The model answered with no tool calls, and your loop carried on without returning."
+    if len(probe.sent) == 1 and not (probe.error or other.executed):
+        raise Mistake(
+            f"{seen} Yet it did return when a reply had tool calls, so its test is the wrong "
+            "way round."
+        )
+    if scene.answer in run.printed:
+        raise Mistake(seen + _PRINTED)
+    raise Mistake(f"{seen} Before you run any calls, `return` the text of a reply that has none.")
 
 
 async def _uses_tools(scene: _Scene, calls_in_turns: list[int], aside: str | None = None) -> None:
@@ -130,8 +167,9 @@ async def _uses_tools(scene: _Scene, calls_in_turns: list[int], aside: str | Non
             )
         expect(
             turn < len(run.sent),
-            f"In turn {turn} the model asked for a tool, and your loop never called it again with "
-            "the result. Keep going round until a reply has no tool calls.",
+            f"In turn {turn} the model asked for a tool, and your loop never called the model "
+            "again "
+            "with the result. Keep going round until a reply has no tool calls.",
         )
         _expect_observed(scene, reply, run.requests[turn])
     scene.expect_answer(run)
@@ -148,9 +186,19 @@ def _expect_observed(scene: _Scene, reply: Json, request: Json) -> None:
     answered = [call_id for call_id in ids if call_id in results]
     expect(scene.executed, "The model asked for a tool, but your loop never ran it.")
     expect(
+        not any(isinstance(item, list) for item in request.get("messages") or []),
+        f"Your next request held {roles(request.get('messages') or [])}. Each item must be one "
+        "message, not a list of them. Append them one by one, or use `messages.extend(...)`.",
+    )
+    expect(
+        answered or not any(scene.results[call_id] in str(request) for call_id in ids),
+        "The tool's result is in your next request, but not as a `tool` message with the call's "
+        "id. Append what `run_tool` returns, as it is.",
+    )
+    expect(
         answered,
-        "You ran the tool but never appended its result as a `tool` message, so the call was "
-        "left unanswered and the API refused your next request.",
+        "The tool ran, but its result is not in your next request, so the call is unanswered. "
+        "Append what `run_tool` returns to the list that you send.",
     )
     expect(
         answered == ids,
