@@ -6,6 +6,7 @@ import pytest
 
 from looplab_site.authoring import check_course
 from looplab_site.authoring.answers import read_answers
+from looplab_site.authoring.mutation import check_mutants
 from looplab_site.course import bundled_lessons_folder
 from tests.lessons.reading import course
 
@@ -15,6 +16,10 @@ every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: les
 
 def test_starters_wait_solutions_pass_and_wrong_answers_get_their_advice():
     assert [str(problem) for problem in check_course(bundled_lessons_folder())] == []
+
+
+def test_no_mutant_of_a_solution_passes_or_crashes_its_check():
+    assert [str(problem) for problem in check_mutants(bundled_lessons_folder())] == []
 
 
 def test_every_lesson_folder_is_in_the_course():
