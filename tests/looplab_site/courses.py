@@ -86,3 +86,36 @@ CALLER = code(
     """,
     "keep",
 ) + code('await send("What is 6 times 7?")')
+
+
+def notebook(*cells):
+    """An .ipynb. A cell is Markdown, or (code, nbgrader's options), or (text, options, kind)."""
+    rows = [
+        (cell, None, "markdown") if isinstance(cell, str) else (*cell, "code") for cell in cells
+    ]
+    saved = [
+        {"cell_type": kind, "source": source, "metadata": {"nbgrader": options} if options else {}}
+        for source, options, kind, *_ in rows
+    ]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": saved})
+
+
+ASSIGNMENT = notebook(
+    "# Cubes\n\n=== BEGIN MARK SCHEME ===\nOne mark for style.\n=== END MARK SCHEME ===",
+    (
+        "def cube(n):\n    ### BEGIN SOLUTION\n    return n * n * n\n    ### END SOLUTION",
+        {"solution": True, "grade_id": "cube"},
+    ),
+    ("sizes = [cube(1), cube(21)]\nsizes", None),
+    (
+        "assert cube(2) == 8\nassert sizes[0] == 1\n"
+        "### BEGIN HIDDEN TESTS\nassert cube(-3) == -27\n### END HIDDEN TESTS",
+        {"grade": True, "points": 2},
+    ),
+    (
+        "### BEGIN HIDDEN TESTS\nassert sizes[1] == 9261\n### END HIDDEN TESTS",
+        {"grade": True, "points": 0.5},
+    ),
+    ("print('an open answer')", {"solution": True, "grade": True, "grade_id": "free", "points": 3}),
+    ("Volumes grow fast.", {"solution": True, "grade": True, "points": 1}, "markdown"),
+)

@@ -1,22 +1,28 @@
 """`looplab check`: proves each lesson's cells, starters, solutions and known answers."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from looplab.errors import Stopped
-from looplab_site.course import Cell, CourseError, Lesson, Place, Problem
+from looplab.exercises import check
+from looplab_site.course import CourseError, Exercise, Lesson, Place, Problem
 from looplab_site.course.folders import settings_file
-from looplab_site.course.loader import Shelf, require_unique_exercises
+from looplab_site.course.loader import Shelf
 from looplab_site.course.problems import did_you_mean
-from looplab_site.course.prose import is_glossary, linked_lesson, local_links
+from looplab_site.course.prose import read_glossary
 from looplab_site.course.settings import read_settings
 from looplab_site.course.text import read_text
 
 from .answers import Answer, read_answers
+from .references import broken_links, missing_from_site
 from .results import CellRun
 from .runner import CELL_SECONDS, LessonRun
+from .site_limits import unavailable, watching_system_calls
 from .workers import each_lesson
+
+_REGISTERS = re.compile(r"@exercise\(\s*[\"']([^\"']*)")
 
 Reached = Callable[[Place], None]
 
@@ -48,15 +54,23 @@ def check_course(
             lessons.append(shelf.lesson(lesson_id))
         except CourseError as error:
             report(lesson_id, "cannot be read", [_problem(error)])
-    for lesson, result in each_lesson(prove, lessons, patience=CELL_SECONDS):
+    faults = {lesson.id: list(missing_from_site(lesson, shelf.folders)) for lesson in lessons}
+    # Running these would say the same again, or pass on what this computer has installed.
+    runnable = [lesson for lesson in lessons if not any(unavailable(lesson))]
+    results = iter(each_lesson(prove, runnable, patience=CELL_SECONDS))
+    for lesson in lessons:
+        result = next(results)[1] if lesson in runnable else ("cannot run on the site", [])
         summary, found = ("did not finish", [result]) if isinstance(result, Problem) else result
-        report(lesson.id, summary, [*_written_faults(lesson, shelf), *found])
+        report(lesson.id, summary, [*faults[lesson.id], *_missing_help(lesson), *found])
     try:
-        require_unique_exercises(lessons)
+        shelf.require_consistent(shelf.with_listed(lessons))
     except CourseError as error:
         problems.append(_problem(error))
     if not only and (glossary := shelf.glossary()):
-        problems += _broken_links(Cell("markdown", read_text(glossary), Place(glossary)), shelf)
+        try:
+            problems += broken_links(read_glossary(glossary), shelf.folders)
+        except CourseError as error:
+            problems.append(_problem(error))
     return list(dict.fromkeys(problems))
 
 
@@ -66,43 +80,25 @@ def _problem(error: CourseError) -> Problem:
     return Problem(error.place, error.message)
 
 
-def _written_faults(lesson: Lesson, shelf: Shelf) -> Iterator[Problem]:
+def _missing_help(lesson: Lesson) -> Iterator[Problem]:
     for cell in lesson.cells:
-        if cell.kind == "markdown":
-            yield from _broken_links(cell, shelf)
         if exercise := cell.exercise:
-            if not exercise.hints:
+            if not exercise.hints and not exercise.from_nbgrader:
                 yield Problem(cell.place, f"`{exercise.name}` needs a `hint` cell after it.")
             if not exercise.solution:
                 yield Problem(cell.place, f"`{exercise.name}` needs a `solution` cell after it.")
-            for hint in exercise.hints:
-                yield from _broken_links(hint, shelf)
-
-
-def _broken_links(cell: Cell, shelf: Shelf) -> Iterator[Problem]:
-    for down, path in local_links(cell.source):
-        lesson_id = linked_lesson(path)
-        if lesson_id and lesson_id not in shelf.folders:
-            hint = did_you_mean(lesson_id, shelf.folders)
-            yield Problem(cell.place.down(down), f"There is no lesson `{lesson_id}`.{hint}")
-        elif not lesson_id and not is_glossary(path):
-            yield Problem(
-                cell.place.down(down),
-                f"`{path}` is not published. Link to `../ID/lesson.md`, `../glossary.md` or a "
-                "whole web address.",
-            )
 
 
 def prove(lesson: Lesson, reached: Reached) -> tuple[str, list[Problem]]:
     try:
         answers = read_answers(lesson)
-        if lesson.exercises and not lesson.checks:
+        if not lesson.checks and any(exercise.tests is None for exercise in lesson.exercises):
             raise CourseError(Place(lesson.file), "Its exercises need a checks.py beside it.")
         # Later passes would only repeat an earlier one's failure in more confusing words.
         problems = (
             list(_solved(lesson, reached))
             or list(_untouched(lesson, reached))
-            or list(_alternatives(lesson, answers, reached))
+            or _answers(lesson, answers, reached)
         )
     except CourseError as error:
         return "cannot be read", [_problem(error)]
@@ -112,17 +108,24 @@ def prove(lesson: Lesson, reached: Reached) -> tuple[str, list[Problem]]:
         "known answer": len(answers),
     }
     summary = ", ".join(f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
-    return summary, problems
+    published = ", ".join({**lesson.files, **lesson.downloads})
+    return summary + f"; publishes {published}" * bool(published), problems
 
 
 def _solved(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
-    with LessonRun(lesson, reached=reached) as run:
+    code = "\n".join(cell.source for cell in lesson.written_cells)
+    with LessonRun(lesson, reached=reached) as run, watching_system_calls(code) as impossible:
         for cell in run.run_all_cells():
             if cell.exercise and not cell.exercise.solution:
                 return
             result = run.run(run.solved(cell))
+            for filename, line, message in impossible:
+                if "raises" not in cell.tags and (place := run.place_of(filename, line)):
+                    yield Problem(place, message)
+                    return
+            impossible.clear()
             if problem := _misbehaviour(result, "With the solutions, this cell"):
-                yield problem
+                yield Problem(problem.place, problem.message + _unpublished(result, lesson))
                 return
             if cell.exercise and (problem := _verdict(result, "The solution", "passed")):
                 yield problem
@@ -132,10 +135,25 @@ def _solved(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
                 yield Problem(cell.place, f'With the solutions, this still says "not yet": {said}')
 
 
+def _unpublished(result: CellRun, lesson: Lesson) -> str:
+    """Why a cell could not find a file that the author can see."""
+    name = result.error.filename if isinstance(result.error, FileNotFoundError) else None
+    if not isinstance(name, str) or not (lesson.folder / name).exists():
+        return ""
+    if name.startswith(".."):
+        return " Only files inside the lesson's folder are published, so copy it there."
+    return " No cell names it in full, so list it under `files` in the lesson's front matter."
+
+
 def _untouched(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
     with LessonRun(lesson, reached=reached) as run:
         for cell in run.run_all_cells():
             result = run.run(cell)
+            if cell.exercise and (cell.exercise.has_gap or cell.exercise.from_nbgrader):
+                # Its starter raises, and in nbgrader's notebooks so do the cells that use it.
+                if cell.exercise.from_nbgrader:
+                    return
+                continue
             advice = ' If it relies on an exercise, start it with `needs("its_name")`.'
             if problem := _misbehaviour(result, "Before any exercise is solved, this cell"):
                 yield Problem(problem.place, problem.message + advice)
@@ -143,6 +161,18 @@ def _untouched(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
             judged = cell.exercise and not result.not_yet
             if judged and (problem := _verdict(result, "The starter", "not_yet")):
                 yield problem
+
+
+def _answers(lesson: Lesson, answers: list[Answer], reached: Reached) -> list[Problem]:
+    """A right answer must pass the hidden checks too, and a wrong one may be left to them."""
+    published = list(_alternatives(lesson, answers, reached))
+    if not lesson.hidden_checks and not any(exercise.all_tests for exercise in lesson.exercises):
+        return published
+    hidden = list(_hidden(lesson, answers, reached))
+    wrong = {answer.cell.place for answer in answers if answer.advice is not None}
+    caught = wrong - ({p.place for p in published} & {p.place for p in hidden})
+    kept = [problem for problem in published if problem.place not in caught]
+    return kept or [problem for problem in hidden if problem.place not in wrong]
 
 
 def _alternatives(lesson: Lesson, answers: list[Answer], reached: Reached) -> Iterator[Problem]:
@@ -155,12 +185,44 @@ def _alternatives(lesson: Lesson, answers: list[Answer], reached: Reached) -> It
                     yield _raised(result, "Given its own suggestions, this cell")
                 continue
             if cell.exercise:
-                if problem := _verdict(run.dry_run(cell), "The starter", "not_yet"):
+                if problem := _starter_fault(cell.exercise, run.dry_run(cell)):
                     yield problem
-                for answer in (a for a in answers if a.exercise == cell.exercise.name):
-                    if problem := _answer_fault(answer, run.dry_run(answer.cell)):
-                        yield problem
+                yield from _answer_faults(cell.exercise, answers, run)
             run.run(run.solved(cell))
+
+
+def _hidden(lesson: Lesson, answers: list[Answer], reached: Reached) -> Iterator[Problem]:
+    names = [exercise.name for exercise in lesson.exercises]
+    if path := lesson.hidden_checks:
+        for number, line in enumerate(read_text(path).split("\n"), 1):
+            if (found := _REGISTERS.match(line)) and found[1] not in names:
+                message = f"This lesson has no exercise `{found[1]}`."
+                yield Problem(Place(path, number), message + did_you_mean(found[1], names))
+    with LessonRun(lesson, reached=reached, hidden=True) as run:
+        for cell in run.run_all_cells():
+            faults = list(_answer_faults(cell.exercise, answers, run)) if cell.exercise else []
+            result = run.run(run.solved(cell))
+            failure = cell.exercise and _verdict(result, "The solution", "passed")
+            for fault in [failure] if failure else faults:
+                yield Problem(fault.place, f"With the hidden checks: {fault.message}")
+            if failure:
+                return
+
+
+def _starter_fault(exercise: Exercise, result: CellRun) -> Problem | None:
+    if not exercise.has_gap and not exercise.from_nbgrader:
+        return _verdict(result, "The starter", "not_yet")
+    if result.checks and result.checks[-1]["status"] == "passed":
+        return Problem(result.cell.place, "The starter passes its check as it is.")
+    return None
+
+
+def _answer_faults(exercise: Exercise, answers: list[Answer], run: LessonRun) -> Iterator[Problem]:
+    for answer in (answer for answer in answers if answer.exercise == exercise.name):
+        # nbgrader's exercises import `check` themselves.
+        run.namespace.update({"check": check} if exercise.from_nbgrader else {})
+        if problem := _answer_fault(answer, run.dry_run(answer.cell)):
+            yield problem
 
 
 def _answer_fault(answer: Answer, result: CellRun) -> Problem | None:

@@ -48,7 +48,8 @@ def _notebooks(lesson: Lesson) -> Iterator[_Notebook]:
     solved: list[Cell] = []
     for cell in (cell for cell in lesson.cells if cell.kind == "code"):
         if exercise := cell.exercise:
-            yield _Notebook([*solved, cell], {len(solved): _UNFINISHED})
+            if not exercise.has_gap:
+                yield _Notebook([*solved, cell], {len(solved): _UNFINISHED})
             for answer in (answer for answer in answers if answer.exercise == exercise.name):
                 spared = _WRONG if answer.advice else ()
                 yield _Notebook([*solved, answer.cell], {len(solved): spared})
@@ -61,7 +62,7 @@ def _notebooks(lesson: Lesson) -> Iterator[_Notebook]:
 
 def _write(path: Path, cells: list[Cell]) -> None:
     empty: dict[str, Any] = {"metadata": {}, "execution_count": None, "outputs": []}
-    content = [{"cell_type": "code", "source": cell.source, **empty} for cell in cells]
+    content = [{"cell_type": "code", "source": cell.complete_source, **empty} for cell in cells]
     notebook = {"cells": content, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     path.write_text(json.dumps(notebook), encoding="utf-8")
 

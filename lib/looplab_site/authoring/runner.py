@@ -5,6 +5,7 @@ import asyncio
 import inspect
 import itertools
 import linecache
+import shutil
 import sys
 import traceback
 import weakref
@@ -15,12 +16,11 @@ from contextlib import (
     chdir,
     contextmanager,
     nullcontext,
-    redirect_stderr,
-    redirect_stdout,
 )
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 from typing import Any, Self
 
 from looplab import exercises, hosts
@@ -33,10 +33,12 @@ from looplab.providers.endpoint import PRACTICE, Endpoint
 from looplab.runtime import cell as cells
 from looplab.runtime import deadline
 from looplab_site.course import Cell, Course, CourseError, Lesson, Place
+from looplab_site.course.checks import checks_from_tests
+from looplab_site.course.python import without_magics
 
 from .calls import recording_calls
-from .display import Stream, bundle_of, display
-from .results import RESULT, CellRun
+from .results import CellRun
+from .shell import Shell, ipython
 
 CELL_SECONDS = 30.0
 
@@ -64,7 +66,8 @@ class LessonRun:
     """A lesson's kernel: its own namespace, working folder and databases.
 
     `seconds` limits each cell. Watching for that can halve the speed, so a run in a worker process
-    leaves it to the parent. Only one run may be executing at any moment.
+    leaves it to the parent. Only one run may be executing at any moment. With `hidden`, an
+    exercise's hidden check stands in for its published one.
     """
 
     def __init__(
@@ -73,19 +76,31 @@ class LessonRun:
         endpoint: Endpoint | None = None,
         seconds: float | None = None,
         reached: Callable[[Place], None] = lambda place: None,
+        hidden: bool = False,
     ) -> None:
         self.lesson = lesson
         self.cells: list[CellRun] = []
-        self.namespace: dict[str, Any] = {"__name__": "__main__", "display": display}
+        self._module = ModuleType("__main__")
+        self.namespace: dict[str, Any] = vars(self._module)
         self._endpoint = endpoint or PRACTICE
         self._seconds = seconds
         self._reached = reached
         self._solved: set[str] = set()
         # Where the first line of each code object's file is.
-        self._places = {str(lesson.checks): Place(lesson.checks)} if lesson.checks else {}
+        written = filter(None, [lesson.checks, lesson.hidden_checks])
+        self._places = {str(path): Place(path) for path in written}
         scratch = TemporaryDirectory(prefix="looplab-", ignore_cleanup_errors=True)
         self.folder = Path(scratch.name, "work")
         self.folder.mkdir()
+        for name, path in lesson.files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, self.folder / name)
+            self._places[str(self.folder / name)] = Place(path)
+        from_tests = Path(scratch.name, "tests.py")
+        sources = (checks_from_tests(lesson, mode) for mode in (False, hidden))
+        from_tests.write_text("".join(sources), encoding="utf-8")
+        self._checks = [lesson.checks, from_tests, lesson.hidden_checks if hidden else None]
+        self._modules: dict[str, ModuleType] = {}
         # A thread of its own, since the caller's may have a running event loop already.
         self._thread = ThreadPoolExecutor(1)
         self._loop = asyncio.new_event_loop()
@@ -106,6 +121,10 @@ class LessonRun:
         """An exercise with its solution in place of the starter. Any other cell as it is."""
         solution = cell.exercise.solution if cell.exercise else None
         return replace(cell, source=solution.source, place=solution.place) if solution else cell
+
+    def place_of(self, filename: str, line: int) -> Place | None:
+        """Where the author wrote a line that is running."""
+        return self._places[filename].down(line - 1) if filename in self._places else None
 
     def cell(self, text: str) -> CellRun:
         """The result of the one cell whose source contains `text`, or is `text`."""
@@ -156,14 +175,14 @@ class LessonRun:
         surroundings = _Surroundings(answers, self)
         result = CellRun(cell, surroundings.outputs, prompts=surroundings.prompts)
         with ExitStack() as stack:
-            stack.enter_context(_working_in(self.folder))
+            stack.enter_context(_working_in(self.folder, self._modules))
             stack.enter_context(hosts.using(surroundings))
             stack.enter_context(settings.using(self._endpoint))
             stack.enter_context(self._own_checks())
             stack.enter_context(recording_calls(result.calls))
-            stack.enter_context(redirect_stdout(Stream("stdout", result.outputs)))
-            stack.enter_context(redirect_stderr(Stream("stderr", result.outputs)))
-            self._thread.submit(self._loop.run_until_complete, self._guarded(result)).result()
+            shell = stack.enter_context(ipython(self._module, result.outputs))
+            running = self._guarded(result, shell)
+            self._thread.submit(self._loop.run_until_complete, running).result()
             self._endpoint = settings.current()  # The cell may have called `connect`.
         return result
 
@@ -181,25 +200,27 @@ class LessonRun:
         self._solved.update(solved_now)
 
     def _load_checks(self) -> None:
-        checks = self.lesson.checks
         try:
-            exercises.use_checks([checks] if checks else [])
+            exercises.use_checks(filter(None, self._checks))
         except Exception as error:
-            place = next(iter(self._lesson_lines(error)), Place(checks or self.lesson.file))
+            place = next(
+                iter(self._lesson_lines(error)), Place(self.lesson.checks or self.lesson.file)
+            )
             message = f"This file does not load. {type(error).__name__}: {error}"
             raise CourseError(place, message) from error
 
-    async def _guarded(self, result: CellRun) -> None:
-        source, filename = result.cell.source, f"<cell {next(_numbers)}>"
+    async def _guarded(self, result: CellRun, shell: Shell) -> None:
+        source, filename = result.cell.complete_source, f"<cell {next(_numbers)}>"
         self._places[filename] = result.cell.place
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         limit = deadline.deadline(self._seconds) if self._seconds else nullcontext()
         try:
             with cells.running(source, filename, self.namespace), limit:
-                result.value = await _evaluate(source, filename, self.namespace)
-                if result.value is not None and not source.endswith(";"):
-                    bundle = bundle_of(result.value)
-                    result.outputs.append({**bundle, RESULT: True})
+                python = without_magics(source)
+                result.value = await _evaluate(python, filename, self.namespace)
+                if shell.caught:
+                    raise shell.caught
+                shell.show_result(result.value, python)
         except BaseException as error:
             result.error = error
             result.error_places = self._lesson_lines(error)
@@ -208,7 +229,7 @@ class LessonRun:
         lines = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             lines.append((error.filename or "", error.lineno or 1))
-        found = [self._places[name].down((n or 1) - 1) for name, n in lines if name in self._places]
+        found = [place for name, line in lines if (place := self.place_of(name, line or 1))]
         # A deadline raises its own error once the cell has unwound.
         return found or (self._lesson_lines(error.__context__) if error.__context__ else [])
 
@@ -220,7 +241,9 @@ class _Surroundings(HeadlessHost):
         super().__init__(answers)
         self._databases = run.folder.with_name("databases")
         as_run = {result.cell.id: result.cell for result in run.cells}
-        self._sources = [as_run.get(c.id, c).source for c in run.lesson.cells if c.kind == "code"]
+        self._sources = [
+            as_run.get(c.id, c).complete_source for c in run.lesson.cells if c.kind == "code"
+        ]
 
     def load_database(self, name: str) -> Path:
         return database_file(self._databases, name)
@@ -230,14 +253,19 @@ class _Surroundings(HeadlessHost):
 
 
 @contextmanager
-def _working_in(folder: Path) -> Iterator[None]:
-    """As in a notebook, a module that a cell writes there can be imported."""
+def _working_in(folder: Path, modules: dict[str, ModuleType]) -> Iterator[None]:
+    """As in a notebook, a module there can be imported. `modules` keeps them from other runs."""
     sys.path.insert(0, str(folder))
+    sys.modules.update(modules)
+    before = sys.modules.keys() - modules.keys()
     try:
         with chdir(folder):
             yield
     finally:
         sys.path.remove(str(folder))
+        for name in sys.modules.keys() - before:
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(str(folder)):
+                modules[name] = sys.modules.pop(name)
 
 
 async def _evaluate(source: str, filename: str, namespace: dict[str, Any]) -> Any:

@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from markdown_it import MarkdownIt
-
+from .markdown import markdown_parser
 from .model import Cell, Course, Exercise, Lesson, Prediction
 from .prose import Addresses, inline_images, relink
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_MARKDOWN = markdown_parser(html=False)
 
 
 def prediction_card(
-    course: Course, cell: Cell, prediction: Prediction, addresses: Addresses
+    course: Course, lesson: Lesson, cell: Cell, prediction: Prediction, addresses: Addresses
 ) -> dict[str, Any]:
     def ready(markdown: str) -> str:
-        return inline_images(relink(markdown, course, addresses), cell)
+        return inline_images(relink(markdown, course, addresses, lesson), cell)
 
     return {
         "id": cell.id,
@@ -33,7 +32,7 @@ def prediction_card(
 def help_card(
     course: Course, lesson: Lesson, exercise: Exercise, addresses: Addresses
 ) -> dict[str, Any]:
-    hints = [inline_images(relink(h.source, course, addresses), h) for h in exercise.hints]
+    hints = [inline_images(relink(h.source, course, addresses, lesson), h) for h in exercise.hints]
     solution = exercise.solution if lesson.shows_solution(exercise) else None
     return {
         "name": exercise.name,

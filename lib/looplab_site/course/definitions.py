@@ -4,7 +4,7 @@ import ast
 import symtable
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from .model import Cell, Lesson
@@ -38,6 +38,8 @@ class Definition:
     uses_at_once: frozenset[str]
     calls_at_once: bool
     is_block: bool
+    # Whether it is part of a graded solution that the site must not show.
+    withheld: bool = False
 
 
 def imports_of(cell: Cell) -> Iterator[Import]:
@@ -59,9 +61,16 @@ def solved_code(lesson: Lesson) -> Iterator[Cell]:
 
 
 def kept_definitions(lesson: Lesson) -> Iterator[Definition]:
+    starters = {
+        cell.exercise.solution.place: cell.source
+        for cell in lesson.cells
+        if cell.exercise and cell.exercise.solution and cell.exercise in lesson.withheld
+    }
     for cell in solved_code(lesson):
         if "keep" in cell.tags:
-            yield from _definitions(lesson.id, cell)
+            for definition in _definitions(lesson.id, cell):
+                given = definition.source in starters.get(cell.place, definition.source)
+                yield replace(definition, withheld=not given)
 
 
 def names_bound(cell: Cell) -> set[str]:

@@ -7,13 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from .data_files import data_files, linked_files
+from .downloaded import as_written
+from .folders import bundled_lessons_folder, lesson_file, lesson_folders
 from .formats import read_cells
 from .model import Cell, Exercise, Lesson
+from .nbgrader import with_nbgrader_exercises
 from .predictions import read_prediction
 from .problems import CourseError, Place, did_you_mean, nearest
 from .prose import opening, with_images
-from .python import checked_name, parse, with_check_line
+from .python import checked_name, has_gap, parse, with_check_line
 from .text import read_text
+from .translations import language_tag
 
 TAGS = {
     "so-far": "code",
@@ -27,6 +32,9 @@ TAGS = {
     "hint": "markdown",
 }
 _EXCLUSIVE = {"so-far", "exercise", "solution", "interactive", "raises", "predict", "hint"}
+_DETAILS = ("summary", "minutes", "language", "files")
+# In a notebook that was downloaded from a built site.
+_DOWNLOAD_DETAILS = ("version", "id", "hash", "original")
 _POINTS = re.compile(r"graded|points[-=](\d+(?:\.\d+)?)")
 _WORDS_A_MINUTE = 120
 _MINUTES_AN_EXERCISE = 5
@@ -35,24 +43,49 @@ _MINUTES_AN_EXERCISE = 5
 def read_lesson(lesson_id: str, file: Path) -> Lesson:
     """The lesson as written: its `so-far` cell still holds the list of names."""
     metadata, written = read_cells(file)
-    cells = _with_ids(lesson_id, _gather_exercises([_understood(cell) for cell in written]))
+    details = _details(metadata.get("looplab") or {}, file)
+    original = _bundled(details.get("id")) if "hash" in details else None
+    if "hash" in details:
+        written = list(as_written(written, original))
+    tagged = [_with_exercise(replace(cell, tags=_known_tags(cell))) for cell in written]
+    understood = [_understood(cell) for cell in with_nbgrader_exercises(lesson_id, tagged)]
+    cells = _with_ids(lesson_id, _gather_help([cell for cell in understood if cell.source]))
     prose = "\n\n".join(c.source for c in cells if c.kind == "markdown" and not c.prediction)
     title, first_sentence = opening(prose)
     if not title:
         raise CourseError(Place(file), "A lesson needs a title: start it with a `# Title` line.")
-    details = _details(metadata.get("looplab") or {}, file)
     summary = " ".join(details.get("summary", first_sentence).split())
-    return Lesson(lesson_id, file, title, summary, details.get("minutes") or _minutes(cells), cells)
+    lesson = Lesson(lesson_id, file, title, summary, details["minutes"] or _minutes(cells), cells)
+    return replace(
+        lesson,
+        files=data_files(lesson, details["files"], _place_of("files", file)),
+        downloads=linked_files(lesson),
+        language=details["language"],
+        original_checks=original.checks if original else None,
+    )
+
+
+def _bundled(lesson_id: object) -> Lesson | None:
+    folder = lesson_folders(bundled_lessons_folder()).get(str(lesson_id))
+    return read_lesson(str(lesson_id), lesson_file(folder)) if folder else None
 
 
 def _understood(cell: Cell) -> Cell:
-    cell = replace(cell, tags=_known_tags(cell))
     if cell.kind == "markdown":
         prediction = read_prediction(cell) if "predict" in cell.tags else None
         return replace(with_images(cell), prediction=prediction)
-    if "raises" not in cell.tags:
-        parse(cell)
-    return cell
+    parse(cell)
+    if not (exercise := cell.exercise):
+        if "exercise" in cell.tags:
+            place = cell.place.down(cell.source.count("\n"))
+            message = 'An exercise must end with the line `await check("its_name")`.'
+            raise CourseError(place, message)
+        return cell
+    for part in filter(None, [exercise.solution, *exercise.all_tests]):
+        parse(part)
+    points = _points(cell)
+    exercise = replace(exercise, points=exercise.points if points is None else points)
+    return replace(cell, exercise=replace(exercise, has_gap=has_gap(cell)))
 
 
 def _known_tags(cell: Cell) -> frozenset[str]:
@@ -65,7 +98,7 @@ def _known_tags(cell: Cell) -> frozenset[str]:
             tags.add(tag)
         elif tag in TAGS:
             raise CourseError(place, f"The tag `{tag}` belongs on a {TAGS[tag]} cell.")
-        elif meant := nearest(tag, TAGS):
+        elif meant := nearest(tag, TAGS, cutoff=0.75):
             raise CourseError(place, f"Unknown tag `{written}`. Did you mean `{meant}`?")
     if len(clash := sorted(tags & _EXCLUSIVE)) > 1:
         raise CourseError(place, f"A cell cannot be both `{clash[0]}` and `{clash[1]}`.")
@@ -85,7 +118,20 @@ def _is_points(tag: str, cell: Cell, place: Place) -> bool:
     return True
 
 
-def _gather_exercises(cells: list[Cell]) -> list[Cell]:
+def _points(cell: Cell) -> float | None:
+    worth = [match[1] for tag in cell.tags if (match := _POINTS.fullmatch(tag))]
+    if worth:
+        return max((float(number) for number in worth if number), default=1.0)
+    return None
+
+
+def _with_exercise(cell: Cell) -> Cell:
+    if "exercise" not in cell.tags or not (name := checked_name(cell.source)):
+        return cell
+    return replace(cell, exercise=Exercise(name, "optional" in cell.tags, hints=(), solution=None))
+
+
+def _gather_help(cells: list[Cell]) -> list[Cell]:
     shown: list[Cell] = []
     for cell in cells:
         if cell.tags & {"hint", "solution"}:
@@ -93,21 +139,9 @@ def _gather_exercises(cells: list[Cell]) -> list[Cell]:
                 message = "Hints and a solution must come straight after their `exercise` cell."
                 raise CourseError(cell.place, message)
             shown[-1] = replace(shown[-1], exercise=_helped(shown[-1].exercise, cell))
-        elif "exercise" in cell.tags:
-            shown.append(replace(cell, exercise=_exercise(cell)))
         else:
             shown.append(cell)
     return shown
-
-
-def _exercise(cell: Cell) -> Exercise:
-    name = checked_name(cell.source)
-    if not name:
-        place = cell.place.down(cell.source.count("\n"))
-        raise CourseError(place, 'An exercise must end with the line `await check("its_name")`.')
-    worth = [match[1] for tag in cell.tags if (match := _POINTS.fullmatch(tag))]
-    points = max((float(number) for number in worth if number), default=1.0) if worth else None
-    return Exercise(name, "optional" in cell.tags, hints=(), solution=None, points=points)
 
 
 def _helped(exercise: Exercise, cell: Cell) -> Exercise:
@@ -137,25 +171,35 @@ def _with_ids(lesson_id: str, cells: list[Cell]) -> tuple[Cell, ...]:
     return tuple(named)
 
 
+def _place_of(key: str, file: Path) -> Place:
+    text = read_text(file)
+    # In a notebook, its own metadata comes after the cells'.
+    start = max(text.rfind('"looplab":'), 0)
+    found = re.compile(rf"\b{re.escape(key)}\"?\s*:").search(text, start)
+    return Place(file, text.count("\n", 0, found.start() if found else 0) + 1)
+
+
 def _details(details: object, file: Path) -> dict[str, Any]:
     def fault(key: str, message: str) -> CourseError:
-        text = read_text(file)
-        found = re.search(rf"\b{re.escape(key)}\"?\s*:", text)
-        return CourseError(
-            Place(file, text.count("\n", 0, found.start() if found else 0) + 1), message
-        )
+        return CourseError(_place_of(key, file), message)
 
     if not isinstance(details, dict):
-        raise fault("looplab", "`looplab` holds `summary` and `minutes`.")
-    # The last three are in a notebook that was downloaded from a built site.
-    for key in map(str, details.keys() - {"summary", "minutes", "version", "id", "hash"}):
-        raise fault(key, f"Unknown key `{key}`.{did_you_mean(key, ['summary', 'minutes'])}")
+        raise fault("looplab", f"`looplab` holds these keys: {', '.join(_DETAILS)}.")
+    for key in map(str, details.keys() - {*_DETAILS, *_DOWNLOAD_DETAILS}):
+        raise fault(key, f"Unknown key `{key}`.{did_you_mean(key, _DETAILS)}")
     if not isinstance(details.get("summary", ""), str):
         raise fault("summary", "`summary` must be text in quotes.")
     minutes = str(details.get("minutes", 0))
     if not minutes.isdecimal():
         raise fault("minutes", "`minutes` must be a whole number, such as 12.")
-    return {**details, "minutes": int(minutes)}
+    files = details.get("files", [])
+    files = [files] if isinstance(files, str) else files
+    if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
+        raise fault("files", '`files` lists names in quotes, such as ["prices.csv", "data"].')
+    language = details.get("language", "")
+    if language != "":
+        language = language_tag(language, _place_of("language", file))
+    return {**details, "minutes": int(minutes), "files": files, "language": language}
 
 
 def _minutes(cells: tuple[Cell, ...]) -> int:

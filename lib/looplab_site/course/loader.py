@@ -1,17 +1,20 @@
 """Puts a course together from its own lessons and the bundled ones."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from .folders import bundled_lessons_folder, lesson_file, lesson_folders, settings_file, why_missing
-from .graded import with_course_rules
+from .graded import require_solutions_withheld, with_course_rules
 from .lesson import read_lesson
 from .model import Course, Lesson, Settings
 from .problems import CourseError, Place, did_you_mean
 from .settings import place_of_key, place_of_lesson, read_settings
 from .so_far import write_so_far
 from .text import tidy
+from .translations import are_copies, require_unique_exercises
 
 
 def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course:
@@ -19,8 +22,7 @@ def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course
     settings = read_settings(settings_file(Path(folder)))
     shelf = Shelf(settings)
     lessons = tuple(map(shelf.lesson, shelf.listed() if only is None else map(shelf.meant, only)))
-    require_unique_exercises(lessons)
-    shelf.require_known_names()
+    shelf.require_consistent(lessons)
     return Course(shelf.folder, settings, lessons, shelf.glossary())
 
 
@@ -62,7 +64,21 @@ class Shelf:
         part = next((part.title for part in self.settings.parts if lesson_id in part.lessons), "")
         return replace(lesson, cells=cells, part=part)
 
-    def require_known_names(self) -> None:
+    def with_listed(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """The course as it would be with these in it, less the lessons that cannot be read."""
+        found = {}
+        for lesson in self._readable:
+            with suppress(CourseError):
+                found[lesson.id] = self.lesson(lesson.id)
+        return list((found | {lesson.id: lesson for lesson in lessons}).values())
+
+    def require_consistent(self, lessons: Sequence[Lesson]) -> None:
+        """Raises for a fault that no lesson shows on its own."""
+        require_unique_exercises(lessons)
+        require_solutions_withheld(lessons)
+        self._require_known_names()
+
+    def _require_known_names(self) -> None:
         """course.toml may name a lesson that it does not list yet, and its exercises."""
         file, shown = self.settings.file, self.settings.solutions
         for lesson_id in shown if isinstance(shown, tuple) else ():
@@ -89,20 +105,32 @@ class Shelf:
 
     def _earlier(self, lesson_id: str) -> Iterator[Lesson]:
         """The lessons whose code this one may build on. A later one's definition wins."""
-        before = sorted(other for other in self.folders if other < lesson_id)
+        lesson, copies = self._as_written(lesson_id), self._copies(lesson_id)
+        # A translation starts where its original does, whatever its folder is called.
+        position = min([c.id for c in copies if c.id in self.bundled] or [c.id for c in copies])
+        before = sorted(other for other in self.folders if other < position)
         if lesson_id in self.bundled:
             # An instructor's own `chat` must not break a lesson that was written for ours.
             before = [other for other in before if other in self.bundled]
         else:
             before.sort(key=lambda other: other not in self.bundled)
-        return map(self._as_written, before)
+        for other in map(self._as_written, before):
+            if other.id not in (copy.id for copy in copies) and not (
+                other.language != lesson.language
+                and any(copy.language == lesson.language for copy in self._copies(other.id))
+            ):
+                yield other
 
+    def _copies(self, lesson_id: str) -> list[Lesson]:
+        """The lesson, and those in the course that are translations or originals of it."""
+        lesson = self._as_written(lesson_id)
+        return [lesson, *(other for other in self._readable if are_copies(lesson, other))]
 
-def require_unique_exercises(lessons: Sequence[Lesson]) -> None:
-    first_use: dict[str, Place] = {}
-    for cell in (cell for lesson in lessons for cell in lesson.cells):
-        if cell.exercise:
-            name, place = cell.exercise.name, cell.place.down(cell.source.count("\n"))
-            if first_use.setdefault(name, place) != place:
-                message = f"The exercise name `{name}` is taken, at {first_use[name]}. Rename one."
-                raise CourseError(place, message)
+    @cached_property
+    def _readable(self) -> list[Lesson]:
+        """The listed lessons. One that cannot be read is reported when its own turn comes."""
+        lessons = []
+        for lesson_id in filter(self.folders.__contains__, self.settings.lesson_ids):
+            with suppress(CourseError):
+                lessons.append(self._as_written(lesson_id))
+        return lessons

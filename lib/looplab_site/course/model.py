@@ -1,10 +1,10 @@
 """A course, once read."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from .problems import CourseError, Place, did_you_mean
 
@@ -30,6 +30,12 @@ class Exercise:
     solution: "Cell | None"
     # What it is worth, if it is graded.
     points: float | None = None
+    # Whether its starter cannot run until it is filled in.
+    has_gap: bool = False
+    from_nbgrader: bool = False
+    # nbgrader's test cells, where they are its check: as published, and with their hidden tests.
+    tests: tuple["Cell", ...] | None = None
+    all_tests: tuple["Cell", ...] = ()
 
     @property
     def check_line(self) -> str:
@@ -49,6 +55,8 @@ class Cell:
     images: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     # A `so-far` cell with the graded solutions that `source` leaves out. Never published.
     with_solutions: str = ""
+    # As the author's file has it. Never published.
+    metadata: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def complete_source(self) -> str:
@@ -68,6 +76,11 @@ class Lesson:
     part: str = ""
     # The data files that it uses, by the name under which a cell opens them.
     files: Mapping[str, Path] = field(default_factory=dict)
+    # The files that its prose links to.
+    downloads: Mapping[str, Path] = field(default_factory=dict)
+    language: str = ""
+    # For a downloaded lesson, the bundled one's checks, which serve if it has none.
+    original_checks: Path | None = None
     # Whether its notebook holds the solutions of exercises without points, and of those with.
     shows_solutions: bool = True
     shows_graded_solutions: bool = False
@@ -79,7 +92,7 @@ class Lesson:
     @property
     def checks(self) -> Path | None:
         path = self.folder / "checks.py"
-        return path if path.is_file() else None
+        return path if path.is_file() else self.original_checks
 
     @property
     def hidden_checks(self) -> Path | None:
@@ -88,6 +101,21 @@ class Lesson:
 
     def shows_solution(self, exercise: Exercise) -> bool:
         return self.shows_solutions if exercise.points is None else self.shows_graded_solutions
+
+    @property
+    def withheld(self) -> tuple[Exercise, ...]:
+        """The graded exercises whose solutions must be nowhere on the site."""
+        graded = (exercise for exercise in self.exercises if exercise.points is not None)
+        return () if self.shows_graded_solutions else tuple(graded)
+
+    @property
+    def written_cells(self) -> Iterator[Cell]:
+        """The cells, and the hints and solutions that hang from them."""
+        for cell in self.cells:
+            yield cell
+            if cell.exercise:
+                yield from cell.exercise.hints
+                yield from filter(None, [cell.exercise.solution])
 
     @property
     def number(self) -> str:
@@ -127,8 +155,11 @@ class Settings:
     title: str
     headline: str
     description: str
+    language: str
     # For every lesson, or the lessons that show theirs.
     solutions: bool | tuple[str, ...]
+    # Requirements, as pip would read them.
+    packages: tuple[str, ...]
     # By exercise.
     points: Mapping[str, float]
     model: DefaultModel | None

@@ -4,12 +4,14 @@ import hashlib
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from .cards import help_card, points_of, prediction_card
 from .model import Cell, Course, Lesson
-from .prose import IN_NOTEBOOK, image_name, place_images, relink
+from .prose import IN_NOTEBOOK, data_url, file_path, image_name, place_images, relink
+from .text import read_bytes
 
 # Exactly what the Pyodide kernel reports, its version included. Any difference marks a notebook
 # as edited when it opens, and the saved copy would then hide the instructor's later fixes.
@@ -41,6 +43,7 @@ def manifest(course: Course) -> dict[str, Any]:
     return {
         "version": 1,
         "title": settings.title,
+        "language": settings.language,
         "solutions": bool(settings.solutions),
         "default_model": asdict(settings.model) if settings.model else None,
         "lessons": [
@@ -53,7 +56,9 @@ def manifest(course: Course) -> dict[str, Any]:
                 "part": lesson.part,
                 "summary": lesson.summary,
                 "minutes": lesson.minutes,
+                "language": lesson.language,
                 "hash": _hash(_cells(course, lesson)),
+                "files": [_file(lesson, name, path) for name, path in lesson.files.items()],
                 "exercises": [
                     {"name": e.name, "optional": e.optional, **points_of(e)}
                     for e in lesson.exercises
@@ -62,6 +67,11 @@ def manifest(course: Course) -> dict[str, Any]:
             for lesson in course.lessons
         ],
     }
+
+
+def _file(lesson: Lesson, name: str, path: Path) -> dict[str, str]:
+    digest = hashlib.sha256(read_bytes(path)).hexdigest()[:16]
+    return {"name": name, "url": quote(file_path(lesson, name)), "hash": digest}
 
 
 def page_url(lesson: Lesson) -> str:
@@ -78,17 +88,19 @@ def _hash(cells: list[dict[str, Any]]) -> str:
 
 def _cells(course: Course, lesson: Lesson) -> list[dict[str, Any]]:
     return [
-        _code(course, lesson, cell) if cell.kind == "code" else _markdown(course, cell)
+        _code(course, lesson, cell) if cell.kind == "code" else _markdown(course, lesson, cell)
         for cell in lesson.cells
     ]
 
 
 def _code(course: Course, lesson: Lesson, cell: Cell) -> dict[str, Any]:
     metadata: dict[str, Any] = {"trusted": True}
-    tags = (cell.tags - {"keep"}) | ({"raises-exception"} if "raises" in cell.tags else set())
+    may_raise = "raises" in cell.tags or (cell.exercise and cell.exercise.has_gap)
+    tags = (cell.tags - {"keep"}) | ({"raises-exception"} if may_raise else set())
     if tags:
         metadata["tags"] = sorted(tags)
-    if "so-far" in cell.tags:
+    # One with a gap for the learner's own code starts unfolded.
+    if "so-far" in cell.tags and cell.source == cell.complete_source:
         metadata["jupyter"] = {"source_hidden": True}
     if cell.exercise:
         metadata["looplab"] = {"exercise": help_card(course, lesson, cell.exercise, IN_NOTEBOOK)}
@@ -102,23 +114,27 @@ def _code(course: Course, lesson: Lesson, cell: Cell) -> dict[str, Any]:
     }
 
 
-def _markdown(course: Course, cell: Cell) -> dict[str, Any]:
+def _markdown(course: Course, lesson: Lesson, cell: Cell) -> dict[str, Any]:
     source = cell.source
     metadata: dict[str, Any] = {}
     if cell.prediction:
         options = "\n".join(f"- {option.text}" for option in cell.prediction.options)
         source = f"{cell.prediction.question}\n\n{options}"
-        card = prediction_card(course, cell, cell.prediction, IN_NOTEBOOK)
+        card = prediction_card(course, lesson, cell, cell.prediction, IN_NOTEBOOK)
         metadata = {"tags": ["predict"], "looplab": {"predict": card}}
     # A lesson writes `py` to keep a block from being a cell, but Jupyter colours only `python`.
     source = re.sub(r"(?m)^([ >]*```+)py[ \t]*$", r"\1python", source)
-    names = {target: image_name(target, index) for index, target in enumerate(cell.images)}
-    source = place_images(source, cell, lambda target: f"attachment:{names[target]}")
-    attachments = {names[target]: dict([image]) for target, image in cell.images.items()}
+    # Jupyter shows no SVG from an attachment.
+    attached = {t: image for t, image in cell.images.items() if image[0] != "image/svg+xml"}
+    names = {target: image_name(target, index) for index, target in enumerate(attached)}
+    source = place_images(
+        source, cell, lambda t: f"attachment:{names[t]}" if t in names else data_url(cell.images[t])
+    )
+    attachments = {names[target]: dict([image]) for target, image in attached.items()}
     return {
         "cell_type": "markdown",
         "id": cell.id,
         "metadata": metadata,
-        "source": relink(source, course, IN_NOTEBOOK),
+        "source": relink(source, course, IN_NOTEBOOK, lesson),
         **({"attachments": attachments} if attachments else {}),
     }

@@ -42,14 +42,13 @@ class CourseError(Exception):
         self.message = message
 
 
-def nearest(word: str, valid: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """The name that `word` could be a slip for. Below this cutoff, `date` would get `title`."""
+def nearest(word: str, valid: Iterable[str], cutoff: float) -> str | None:
     spellings = {name.lower(): name for name in valid}
     matches = difflib.get_close_matches(word.lower(), spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 
-def did_you_mean(word: str, valid: Iterable[str]) -> str:
+def did_you_mean(word: str, valid: Iterable[str], cutoff: float = 0.66) -> str:
     """A sentence to append to a message, or nothing when no name is close."""
-    match = nearest(word, valid)
+    match = nearest(word, valid, cutoff)
     return f" Did you mean `{match}`?" if match else ""

@@ -4,15 +4,15 @@ import base64
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from .model import Cell, Course
-from .problems import CourseError
-from .text import read_bytes, tidy
+from .model import Cell, Course, Lesson
+from .problems import CourseError, Place
+from .text import read_bytes, read_text, tidy
 
 _IMAGE_TYPES = {
     ".png": "image/png",
@@ -20,13 +20,25 @@ _IMAGE_TYPES = {
     ".jpeg": "image/jpeg",
     ".gif": "image/gif",
     ".webp": "image/webp",
+    ".svg": "image/svg+xml",
 }
 # Code is matched first so that what looks like a link inside it is passed over.
 _LINK = re.compile(
-    r"(?P<code>(?P<ticks>`+|~{3,})(?s:.+?)(?P=ticks))"
-    r"|(?P<image>!)?\[(?P<text>[^\[\]]*)\]\((?P<target><[^>\n]+>|[^)\s]+)(?:\s+\"[^\"]*\")?\)"
-    r"|^ {0,3}\[[^\[\]]+\]:[ \t]*(?P<reference>\S+)",
+    r"(?P<code>(?P<ticks>`+|~{3,})(?s:.+?)(?P=ticks)|<!--(?s:.*?)-->)"
+    r"|(?P<image>!)?\[(?P<text>[^\[\]]*)\]"
+    r"\(\s*(?P<target><[^>\n]+>|(?:[^()\s]|\([^()\s]*\))+)(?:\s+(?:\"[^\"]*\"|'[^']*'))?\s*\)"
+    # The outer link of a picture that is a link.
+    r"|(?<=\))\]\((?P<outer>[^)\s]+)\)"
+    r"|(?i:<(?P<tag>img|a)\s(?:[^<>]*?\s)?(?:src|href)\s*=\s*(?P<quote>[\"'])?)"
+    r"(?P<attribute>(?(quote)(?:(?!(?P=quote)).)+|[^\s>]+))"
+    r"|^ {0,3}\[[^\[\]^][^\[\]]*\]:[ \t]*(?P<reference>\S+)",
     re.MULTILINE,
+)
+_TARGETS = ("target", "outer", "attribute", "reference")
+_NOT_SHOWN = re.compile(
+    r"(`+|~{3,})(?s:.+?)\1|<!--(?s:.*?)-->"
+    r"|<(?P<tag>video|audio|iframe|embed|object|script|svg)[\s>]",
+    re.IGNORECASE,
 )
 _LESSON = re.compile(r"(?:\.\.?/)?(?P<id>[^/:]+)/lesson\.(?:md|ipynb)")
 _GLOSSARY = re.compile(r"(?:\.\.?/)?glossary\.md")
@@ -72,10 +84,12 @@ def with_images(cell: Cell) -> Cell:
     images = dict(cell.images)
     for link in _LINK.finditer(cell.source):
         target = _target(link)
-        if not link["image"] or target in images or re.match("https?:|data:|//", target):
+        if not _is_local_picture(link) or target in images:
             continue
-        path = cell.place.file.parent / unquote(target)
+        path = cell.place.file.parent / unquote(re.split("[?#]", target)[0])
         place = cell.place.down(cell.source.count("\n", 0, link.start()))
+        if not link["image"] and not (path.is_file() and path.suffix.lower() in _IMAGE_TYPES):
+            continue  # `lost_pictures` reports it.
         if not path.is_file():
             raise CourseError(place, f"There is no picture `{target}` in the lesson's folder.")
         if path.suffix.lower() not in _IMAGE_TYPES:
@@ -85,9 +99,13 @@ def with_images(cell: Cell) -> Cell:
     return replace(cell, images=images)
 
 
+def read_glossary(path: Path) -> Cell:
+    return with_images(Cell("markdown", read_text(path), Place(path)))
+
+
 def place_images(markdown: str, cell: Cell, address: Callable[[str], str]) -> str:
     def placed(link: re.Match[str]) -> str:
-        if link["image"] and _target(link) in cell.images:
+        if _is_picture(link) and _target(link) in cell.images:
             return _retargeted(link, address(_target(link)))
         return link[0]
 
@@ -95,10 +113,16 @@ def place_images(markdown: str, cell: Cell, address: Callable[[str], str]) -> st
 
 
 def inline_images(markdown: str, cell: Cell) -> str:
-    return place_images(markdown, cell, lambda name: "data:{};base64,{}".format(*cell.images[name]))
+    return place_images(markdown, cell, lambda name: data_url(cell.images[name]))
 
 
-def relink(markdown: str, course: Course, addresses: Addresses) -> str:
+def data_url(image: tuple[str, str]) -> str:
+    return "data:{};base64,{}".format(*image)
+
+
+def relink(
+    markdown: str, course: Course, addresses: Addresses, lesson: Lesson | None = None
+) -> str:
     """Points links at the built site. A link to a lesson that was left out becomes plain text."""
 
     def relinked(link: re.Match[str]) -> str:
@@ -108,15 +132,24 @@ def relink(markdown: str, course: Course, addresses: Addresses) -> str:
             address = addresses.lesson.format(quote(lesson_id)) if listed else None
         elif _GLOSSARY.fullmatch(path):
             address = f"{addresses.root}glossary.html" if course.glossary else None
+        elif lesson and not _is_picture(link) and file_name(path) in lesson.downloads:
+            address = addresses.root + quote(file_path(lesson, file_name(path)))
         else:
             return link[0]
         if address:
             return _retargeted(link, address + mark + fragment)
-        return (
-            _retargeted(link, f"{addresses.root}index.html") if link["reference"] else link["text"]
-        )
+        return link["text"] if link["target"] else _retargeted(link, f"{addresses.root}index.html")
 
     return _LINK.sub(relinked, markdown)
+
+
+def file_name(target: str) -> str:
+    return str(PurePosixPath(tidy(unquote(target))))
+
+
+def file_path(lesson: Lesson, name: str) -> str:
+    """Where the site has a lesson's file."""
+    return f"files/{lesson.id}/{name}"
 
 
 def linked_lesson(path: str) -> str | None:
@@ -128,8 +161,22 @@ def local_links(markdown: str) -> Iterator[tuple[int, str]]:
     """Each link to another file, with how many lines down it is."""
     for link in _LINK.finditer(markdown):
         path = _target(link).partition("#")[0]
-        if path and not link["image"] and not re.match(r"[\w+.-]+:|/", path):
+        if path and not _is_picture(link) and not re.match(r"[\w+.-]+:|/", path):
             yield markdown.count("\n", 0, link.start()), path
+
+
+def lost_pictures(cell: Cell) -> Iterator[tuple[int, str]]:
+    """Each picture that the cell names and does not hold, with how many lines down it is."""
+    for link in _LINK.finditer(cell.source):
+        if _is_local_picture(link) and _target(link) not in cell.images:
+            yield cell.source.count("\n", 0, link.start()), _target(link)
+
+
+def embeds(markdown: str) -> Iterator[tuple[int, str]]:
+    """Each HTML element that the site would drop, with how many lines down it is."""
+    for found in _NOT_SHOWN.finditer(markdown):
+        if found["tag"]:
+            yield markdown.count("\n", 0, found.start()), found["tag"].lower()
 
 
 def is_glossary(path: str) -> bool:
@@ -140,10 +187,19 @@ def image_name(target: str, index: int) -> str:
     return f"{index}{Path(target).suffix.lower()}"
 
 
+def _is_picture(link: re.Match[str]) -> bool:
+    named = Path(link["reference"] or "").suffix.lower() in _IMAGE_TYPES
+    return bool(link["image"]) or (link["tag"] or "").lower() == "img" or named
+
+
+def _is_local_picture(link: re.Match[str]) -> bool:
+    return _is_picture(link) and not re.match("https?:|data:|//", _target(link))
+
+
 def _target(link: re.Match[str]) -> str:
-    return (link["target"] or link["reference"] or "").strip("<>")
+    return next((link[group] for group in _TARGETS if link[group]), "").strip("<>")
 
 
 def _retargeted(link: re.Match[str], target: str) -> str:
-    start, end = link.span("target" if link["target"] else "reference")
+    start, end = link.span(next(group for group in _TARGETS if link[group]))
     return link.string[link.start() : start] + target + link.string[end : link.end()]

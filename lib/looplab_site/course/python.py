@@ -1,4 +1,4 @@
-"""Parsing the Python in a cell."""
+"""Parsing the Python in a cell, IPython's magics included."""
 
 import ast
 import re
@@ -10,22 +10,88 @@ from .problems import CourseError
 _CHECK_LINE = re.compile(
     r"^await\s+(?:looplab\.)?check\(\s*([\"'])(?P<name>[\w-]+)\1\s*\)[ \t]*(?:#.*)?\Z", re.MULTILINE
 )
+# Magics around code, which IPython would turn into a string that cannot be looked into.
+_AROUND_CODE = re.compile(r"\A%%(?:time|timeit|capture)\b.*|(?<![^\s=])%time[ \t]+(?!-)")
+_MAGIC_CALL = re.compile(
+    r"get_ipython\(\)\.(?:(?P<shell>system|getoutput)\(|run_\w+_magic\('(?P<magic>[^']*)')"
+)
+_MAGICS = (
+    *("autoreload", "capture", "config", "env", "html", "latex", "load_ext", "markdown"),
+    *("matplotlib", "pip", "precision", "pwd", "svg", "time", "timeit", "who", "whos", "writefile"),
+)
+_GAP = re.compile(r"_{4,}")
+
+
+def without_magics(source: str) -> str:
+    """The Python that IPython runs for a cell. One that needs a shell is left to fail."""
+    python = _transformed(source)
+    return source if _unsupported(source) else python
+
+
+def _unsupported(source: str) -> tuple[int, str] | None:
+    """The first command that the site cannot run: how many lines down it is, and why not."""
+    python = _transformed(source)
+    for call in _MAGIC_CALL.finditer(python if python != source else ""):
+        down = python.count("\n", 0, call.start())
+        if call["shell"]:
+            return down, "A `!` command needs a shell, and a browser has none. Remove it."
+        if call["magic"] not in (*_MAGICS, "pinfo", "pinfo2"):
+            return down, f"A lesson cannot use `%{call['magic']}`. It can use {', '.join(_MAGICS)}."
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _transformed(source: str) -> str:
+    if _is_python(source):
+        return source
+    # Imported late, as most courses have no magics and it would slow every command.
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
+    except SyntaxError:
+        return source
+
+
+@lru_cache(maxsize=2048)
+def _is_python(source: str) -> bool:
+    try:
+        ast.parse(source)
+    except (SyntaxError, ValueError):
+        return False
+    return True
 
 
 @lru_cache(maxsize=2048)
 def _tree(source: str) -> ast.Module:
-    return ast.parse(source)
+    return ast.parse(without_magics(source))
 
 
 def parse(cell: Cell) -> ast.Module:
-    """The tree is shared, since each lesson reads every earlier one. Do not change it."""
+    """The tree is shared, since each lesson reads every earlier one. Do not change it.
+
+    It is empty for a cell that is allowed to be broken, and is.
+    """
+    source = cell.source
+    if not _is_python(source):
+        source = _AROUND_CODE.sub(lambda magic: "#" * magic[0].startswith("%%"), source)
+    if "raises" not in cell.tags and (command := _unsupported(source)):
+        raise CourseError(cell.place.down(command[0]), command[1])
     try:
-        return _tree(cell.source)
-    except SyntaxError as error:
-        message = f"This is not valid Python: {error.msg}."
-        if (error.text or "").lstrip().startswith(("%", "!")):
-            message = "Lessons are plain Python. Remove this `%` or `!` command."
-        raise CourseError(cell.place.down((error.lineno or 1) - 1), message) from error
+        return _tree(source)
+    except (SyntaxError, ValueError) as error:
+        if cell.tags & {"exercise", "raises"} and "solution" not in cell.tags:
+            return ast.Module([], [])
+        message = f"This is not valid Python: {getattr(error, 'msg', error)}."
+        line = getattr(error, "lineno", None) or 1
+        raise CourseError(cell.place.down(line - 1), message) from error
+
+
+def has_gap(starter: Cell) -> bool:
+    """Whether a starter must be filled in before it can run: `total = ` or `total = ____`."""
+    tree = parse(starter)
+    names = (getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(tree))
+    return not tree.body or any(_GAP.fullmatch(name) for name in names)
 
 
 def checked_name(source: str) -> str | None:

@@ -12,6 +12,7 @@ from looplab.providers import InvalidSetting, normalize_model, normalize_url
 from .model import DefaultModel, Outcome, Part, Settings
 from .problems import CourseError, Place, did_you_mean
 from .text import read_text
+from .translations import language_tag
 
 Table = dict[str, Any]
 
@@ -20,7 +21,9 @@ KEYS: dict[str, dict[str, type | UnionType]] = {
         "title": str,
         "headline": str,
         "description": str,
+        "language": str,
         "solutions": bool | list,
+        "packages": list,
         "points": dict,
         "model": dict,
         "outcomes": list,
@@ -42,7 +45,7 @@ HEADERS = {
     "outcomes": "[[outcomes]]",
     "parts": "[[parts]]",
 }
-KINDS = {
+KINDS: dict[type | UnionType, str] = {
     str: "text in quotes",
     bool | list: "true or false, with no quotes, or a list of lessons",
     list: "a list in [brackets]",
@@ -79,7 +82,9 @@ class _Reader:
             title=top["title"],
             headline=top.get("headline", ""),
             description=top.get("description", ""),
+            language=language_tag(top.get("language", "en"), self.key("language")),
             solutions=self._solutions(top.get("solutions", True)),
+            packages=self._packages(top.get("packages", [])),
             points=self._points(top.get("points", {})),
             model=self._model(top["model"]) if "model" in top else None,
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
@@ -155,6 +160,12 @@ class _Reader:
     def _solutions(self, value: bool | list[Any]) -> bool | tuple[str, ...]:
         return value if isinstance(value, bool) else self._lessons("solutions", value)
 
+    def _packages(self, names: list[Any]) -> tuple[str, ...]:
+        if not all(isinstance(name, str) for name in names):
+            message = '`packages` lists names in quotes, such as "numpy" or "rich>=14".'
+            raise CourseError(self.key("packages"), message)
+        return tuple(name.strip() for name in names)
+
     def _points(self, table: Table) -> dict[str, float]:
         for name, points in table.items():
             if type(points) not in (int, float) or not 0 <= points < math.inf:
@@ -183,5 +194,5 @@ def _unknown(key: str, table: str) -> str:
     for name, header in HEADERS.items():
         if key in KEYS.get(name, ()):
             return f"`{key}` belongs under a `{header}` line."
-    guess = did_you_mean(key, KEYS[table])
+    guess = did_you_mean(key, KEYS[table], cutoff=0.75)
     return f"Unknown key `{key}`.{guess} Valid here: {', '.join(KEYS[table])}."

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 import sys
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -11,21 +12,51 @@ from .model import Cell, Lesson
 from .problems import CourseError, did_you_mean
 from .python import parse
 
+# Marks a cell that holds its code already, as in a downloaded lesson.
+WRITTEN_OUT = "looplab_written_out"
 _LINE_LENGTH = 100
 
 
 def write_so_far(cell: Cell, lesson: Lesson, earlier: Iterable[Lesson]) -> Cell:
     """`earlier` is oldest first, and is read only if the cell asks for something."""
+    if cell.metadata.get(WRITTEN_OUT):
+        return cell
     wanted = _wanted(cell)
     imports = set(imports_of(cell))
     heading = "# Set-up: this lesson's imports"
-    body = ""
+    definitions: list[Definition] = []
     if wanted:
         gathered = _Gathering(list(earlier), imports)
         gathered.gather(cell, wanted, set().union(*map(names_bound, solved_code(lesson))))
         heading = f"# The agent so far: {', '.join(wanted)}"
-        body = _joined(gathered.in_running_order(), after_imports=bool(imports))
-    return replace(cell, source=f"{heading}\n{_import_lines(imports)}{body}".rstrip())
+        definitions = gathered.in_running_order()
+    source, complete = (
+        f"{heading}\n{_import_lines(imports)}{_joined(each, after_imports=bool(imports))}".rstrip()
+        for each in (_with_gaps(definitions, wanted), definitions)
+    )
+    return replace(cell, source=source, with_solutions=complete if complete != source else "")
+
+
+def _with_gaps(definitions: list[Definition], wanted: list[str]) -> list[Definition]:
+    """Leaves a place for the learner's own code where ours would answer a graded exercise."""
+    needed = set(wanted).union(*(d.uses for d in definitions if not d.withheld))
+    return [
+        replace(definition, source=_gap(definition)) if definition.withheld else definition
+        for definition in definitions
+        if not definition.withheld or definition.binds & needed
+    ]
+
+
+def _gap(definition: Definition) -> str:
+    names = ", ".join(sorted(definition.binds))
+    advice = (
+        f"`{names}` is your answer to a graded exercise in {definition.lesson_id}. "
+        "Paste it into the cell 'The agent so far', and run that cell."
+    )
+    stop = f'raise NotImplementedError("{advice}")'
+    keyword = re.search(r"^(?:async +)?def ", definition.source, re.MULTILINE)
+    stub = f"{keyword[0]}{names}(*args, **kwargs):\n    {stop}" if keyword else stop
+    return f"# Graded, so it is left out. Put your own `{names}` in place of this.\n{stub}"
 
 
 def _wanted(cell: Cell) -> list[str]:

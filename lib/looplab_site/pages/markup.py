@@ -9,12 +9,12 @@ from itertools import groupby
 from typing import Any
 
 import nh3
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pygments import token
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from looplab_site.course.markdown import markdown_parser
 from looplab_site.course.prose import plain_text
 
 # Pygments' own formatter wraps every name and bracket, which triples the size of a page.
@@ -135,4 +135,4 @@ def _fence(code: str, language: str, _options: str) -> str:
     return highlight(code.rstrip("\n"), language)
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"highlight": _fence}).enable(["table", "strikethrough"])
+_MARKDOWN = markdown_parser(highlight=_fence)

@@ -40,11 +40,14 @@ class Outputs:
             return Output("note", text)
         if svg := bundle.get("image/svg+xml"):
             return Output("image", _clipped(text, 300), self._file(svg.encode(), "svg"))
-        if png := bundle.get("image/png"):
-            return Output("image", _clipped(text, 300), self._file(base64.b64decode(png), "png"))
+        for kind in ("png", "jpeg", "gif", "webp"):
+            if data := bundle.get(f"image/{kind}"):
+                return Output(
+                    "image", _clipped(text, 300), self._file(base64.b64decode(data), kind)
+                )
         if html := bundle.get("text/html"):
             return Output("html", sanitised(html))
-        if markdown := bundle.get("text/markdown"):
+        if markdown := bundle.get("text/markdown") or bundle.get("text/latex"):
             return Output("html", Prose(title="Output").render(markdown))
         failed = ERROR in bundle or bundle.get(STREAM) == "stderr"
         return Output("error" if failed else "text", _clipped(text, _MAX_CHARACTERS))

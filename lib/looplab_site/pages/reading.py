@@ -55,10 +55,10 @@ def _blocks(
     spoils = spoilers(lesson, saved)
     for cell in lesson.cells:
         if cell.prediction:
-            card = prediction_card(course, cell, cell.prediction, IN_READING_PAGE)
+            card = prediction_card(course, lesson, cell, cell.prediction, IN_READING_PAGE)
             yield Block("predict", card=card)
         elif cell.kind == "markdown":
-            markdown = inline_images(relink(cell.source, course, IN_READING_PAGE), cell)
+            markdown = inline_images(relink(cell.source, course, IN_READING_PAGE, lesson), cell)
             if html := prose.render(markdown):
                 yield Block("prose", html)
         else:

@@ -16,10 +16,12 @@ from looplab_site.authoring.results import CHECK_MIME
 from looplab_site.authoring.runner import CELL_SECONDS, LessonRun
 from looplab_site.authoring.workers import each_lesson
 from looplab_site.cache import fingerprint
-from looplab_site.course import CourseError, Lesson, Place, Problem
+from looplab_site.course import CourseError, Lesson, Place, Problem, published_checks
+from looplab_site.course.graded import gives_away, secret_lines
 
 ERROR = "error"
 _WITHHELD = "This output would give away a solution, so it appears only in the live notebook."
+_AFTER_GRADED = "This output follows a graded exercise, so it appears only in the live notebook."
 _KEEP_SECONDS = 7 * 24 * 3600
 
 
@@ -47,19 +49,24 @@ def saved_outputs(
 
 
 def _run(lesson: Lesson, reached: Callable[[Place], None]) -> Saved:
-    solutions = [exercise.solution.source for exercise in lesson.exercises if exercise.solution]
-    secrets = [_only_in(solution, lesson) for solution in solutions]
+    hidden = [exercise.solution.source for exercise in lesson.exercises if exercise.solution]
+    hidden += [cell.complete_source for cell in lesson.cells if cell.complete_source != cell.source]
+    secrets = _secrets(lesson)
     outputs: dict[str, list[Bundle]] = {}
+    after_graded = False
     try:
-        with tracing.hiding(solutions), LessonRun(lesson, reached=reached) as run:
+        with tracing.hiding(hidden), LessonRun(lesson, reached=reached) as run:
             for cell in run.run_all_cells():
                 result = run.run(run.solved(cell))
                 if result.error and "raises" not in cell.tags:
                     message = f"This cell raised {result.error_text}"
                     return Saved(outputs, Problem(result.place_in_cell, message))
-                shown = [output for output in result.outputs if CHECK_MIME not in output]
+                shown = [o for o in result.outputs if CHECK_MIME not in o and any(o.values())]
                 if result.error:
                     shown.append({ERROR: True, "text/plain": result.error_text})
+                after_graded |= cell.exercise in lesson.withheld
+                if after_graded and shown:
+                    shown = [{notes.MIME: {}, "text/plain": _AFTER_GRADED}]
                 if not cell.exercise:
                     outputs[cell.id] = [_screened(output, secrets) for output in shown]
     except CourseError as error:
@@ -67,18 +74,18 @@ def _run(lesson: Lesson, reached: Callable[[Place], None]) -> Saved:
     return Saved(outputs)
 
 
-def _only_in(solution: str, lesson: Lesson) -> set[str]:
-    """The solution's lines that a reader cannot see anywhere in the lesson."""
-    visible = "\n".join(cell.source for cell in lesson.cells)
-    lines = (line.partition("  #")[0].strip() for line in solution.split("\n"))
-    return {line for line in lines if len(line) > 8 and line not in visible}
+def _secrets(lesson: Lesson) -> list[set[str]]:
+    """The lines of each solution, and of the earlier ones that the lesson builds on unseen."""
+    sources = [exercise.solution.source for exercise in lesson.exercises if exercise.solution]
+    sources += [part for cell in lesson.cells for part in cell.with_solutions.split("\n\n\n")]
+    return [lines for source in sources if (lines := secret_lines(source, lesson.cells))]
 
 
 def _screened(output: Bundle, secrets: list[set[str]]) -> Bundle:
     """A cell may print source code, as one that exports the agent does."""
     as_json: Bundle = json.loads(json.dumps(output, default=repr))
     text = "\n".join(_strings(as_json))
-    if any(2 * sum(line in text for line in lines) > len(lines) for lines in secrets):
+    if any(gives_away(text, lines) for lines in secrets):
         return {notes.MIME: {}, "text/plain": _WITHHELD}
     return as_json
 
@@ -119,12 +126,15 @@ class _Cache:
             draft.replace(path)
 
     def _name(self, lesson: Lesson) -> str:
-        code = [(c.id, c.source, sorted(c.tags)) for c in lesson.cells if c.kind == "code"]
-        solutions = [e.solution.source for e in lesson.exercises if e.solution]
+        cells = (cell for cell in lesson.written_cells if cell.kind == "code")
+        code = [(c.id, c.source, c.complete_source, sorted(c.tags)) for c in cells]
         # Prose counts only through what it reveals of a solution.
-        secrets = [sorted(_only_in(solution, lesson)) for solution in solutions]
-        digest = hashlib.sha256(json.dumps([self._code, code, solutions, secrets]).encode())
-        digest.update(lesson.checks.read_bytes() if lesson.checks else b"")
+        secrets = list(map(sorted, _secrets(lesson)))
+        graded = [exercise.name for exercise in lesson.withheld]
+        inputs = [self._code, code, secrets, graded, published_checks(lesson), list(lesson.files)]
+        digest = hashlib.sha256(json.dumps(inputs).encode())
+        for path in lesson.files.values():
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
         return f"{digest.hexdigest()[:24]}.json"
 
 

@@ -8,8 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from looplab_site.course import Course, Lesson, Problem
 from looplab_site.course.notebook import notebook_url, page_url
-from looplab_site.course.prose import IN_ROOT_PAGE, relink
-from looplab_site.course.text import read_text
+from looplab_site.course.prose import IN_ROOT_PAGE, inline_images, read_glossary, relink
 
 from .home import featured_run
 from .markup import Prose
@@ -44,8 +43,8 @@ def write_pages(
         values = reading_page(course, lesson, saved[lesson.id], shown)
         write(f"read/{lesson.id}.html", "lesson.html", "read", **values)
     if course.glossary:
-        prose = Prose()
-        html = prose.render(relink(read_text(course.glossary), course, IN_ROOT_PAGE))
+        prose, glossary = Prose(), read_glossary(course.glossary)
+        html = prose.render(inline_images(relink(glossary.source, course, IN_ROOT_PAGE), glossary))
         title = prose.title or "Glossary"
         write("glossary.html", "glossary.html", html=html, title=title, sections=prose.sections)
     return [problem for lesson in course.lessons if (problem := saved[lesson.id].problem)]

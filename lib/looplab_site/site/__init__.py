@@ -4,28 +4,31 @@ import json
 import tempfile
 from pathlib import Path
 
+from looplab_site.authoring.references import missing_from_site
 from looplab_site.bundles import build_bundles
 from looplab_site.cache import cache_folder, files_in
-from looplab_site.course import Course, Problem, manifest
+from looplab_site.course import Course, Problem, bundled_lessons_folder, manifest
+from looplab_site.course.folders import lesson_folders
 from looplab_site.pages import write_pages
 from looplab_site.progress import Progress, silent
 from looplab_site.site.app import app_files
 from looplab_site.site.downloads import licenses_text, practice_model_app
 from looplab_site.site.files import SiteFiles, under
 from looplab_site.site.leaks import refuse_keys
-from looplab_site.site.lessons import checks_sources, notebook_files
+from looplab_site.site.lessons import checks_sources, lesson_files, notebook_files
 from looplab_site.site.publish import claim, publish
 
 
 def build_site(course: Course, out: Path, progress: Progress = silent) -> list[Problem]:
     """Writes the site to `out`, which is left as it was if anything goes wrong.
 
-    Returns the lessons' own failures. Their reading pages say so, and the site is still built.
+    Returns the lessons' own faults, with which the site is still built.
     """
     claim(out)
     notebooks, checks = notebook_files(course), checks_sources(course)
     listing = {"course.json": json.dumps(manifest(course), indent=1).encode()}
-    refuse_keys({**notebooks, **checks, **listing}, course)
+    data = lesson_files(course)
+    refuse_keys({**notebooks, **checks, **listing, **data}, course)
     bundles = build_bundles(progress)
     with tempfile.TemporaryDirectory() as scratch:
         with progress("Running the lessons for their reading pages"):
@@ -37,6 +40,7 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
             **under("assets", files_in(bundles.web / "assets")),
             **pages,
             **listing,
+            **data,
             "downloads/practice_model.pyz": practice_model_app(),
             "licenses.txt": licenses_text(bundles).encode(),
             # Without it, GitHub Pages drops files whose names start with an underscore.
@@ -44,4 +48,5 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
         }
         with progress("Writing the site"):
             publish(files, out)
-    return problems
+    known = lesson_folders(course.folder) | lesson_folders(bundled_lessons_folder())
+    return [p for lesson in course.lessons for p in missing_from_site(lesson, known)] + problems

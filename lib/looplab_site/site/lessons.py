@@ -5,8 +5,9 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from looplab_site.course import Course, learner_notebook
-from looplab_site.course.text import read_text
+from looplab_site.course import Course, learner_notebook, published_checks
+from looplab_site.course.prose import file_path
+from looplab_site.course.text import read_bytes
 
 
 def notebook_files(course: Course) -> dict[str, bytes]:
@@ -18,6 +19,15 @@ def notebook_files(course: Course) -> dict[str, bytes]:
         files[f"files/{name}"] = data
         listed[name] = (len(data), lesson.file.stat().st_mtime)
     return {**files, "api/contents/all.json": contents_index(listed)}
+
+
+def lesson_files(course: Course) -> dict[str, bytes]:
+    """The data files that cells open, and the files that prose links to."""
+    return {
+        file_path(lesson, name): read_bytes(path)
+        for lesson in course.lessons
+        for name, path in {**lesson.files, **lesson.downloads}.items()
+    }
 
 
 def contents_index(notebooks: Mapping[str, tuple[int, float]]) -> bytes:
@@ -47,10 +57,10 @@ def checks_sources(course: Course) -> dict[str, bytes]:
     """The package `looplab_checks`, with one module for each lesson that has checks."""
     files = {"looplab_checks/__init__.py": b""}
     for lesson in course.lessons:
-        if lesson.checks:
+        if source := published_checks(lesson):
             module = "looplab_checks/lesson_" + re.sub(r"\W", "_", lesson.id)
             # `my-lesson` and `my_lesson` are two ids, and would be one module.
             while f"{module}.py" in files:
                 module += "_"
-            files[f"{module}.py"] = read_text(lesson.checks).encode()
+            files[f"{module}.py"] = source.encode()
     return files

@@ -53,6 +53,8 @@ def test_the_learner_gets_a_starter_and_cards_but_no_hint_or_solution_cells(clea
             "part": "One",
             "summary": "Doubling, à la carte.",
             "minutes": 7,
+            "language": "en",
+            "files": [],
             "hash": notebook.metadata.looplab.hash,
             "exercises": [{"name": "double", "optional": False}],
         }
@@ -137,7 +139,11 @@ FAULTS = [
     (code("x = 1", "hint"), '["hint"]', "belongs on a markdown cell"),
     (code("x = 1\ny = 2", "exercise"), "y = 2", "must end with the line"),
     (code("x = 1\ny = (2"), "y = (2", "not valid Python"),
-    (code("%pip install x"), "%pip", "plain Python"),
+    (code("x = 1\n!pip install x"), "!pip", "needs a shell"),
+    (code("%%time\nfiles = !ls"), "!ls", "needs a shell"),
+    (code("%%bash\nls"), "%%bash", "cannot use `%bash`"),
+    (code("total = ") + code("y = 1"), "total =", "not valid Python"),
+    ("```python active=md x\n1\n```\n", "active", "key=JSON"),
     (region("Lost", "hint"), "Lost", "straight after their `exercise`"),
     (EXERCISE + code("second = 1", "solution"), "second", "has a solution already"),
     (EXERCISE + EXERCISE, "await check", "`double` is taken"),
@@ -197,3 +203,29 @@ def test_a_picture_travels_inside_the_notebook(tmp_path):
     cell = published(tmp_path)[0].cells[0]
     assert cell.source.endswith("![Map](attachment:0.png)")
     assert cell.attachments == {"0.png": {"image/png": base64.b64encode(b"x").decode()}}
+
+
+def test_every_way_of_writing_a_picture_is_taken_in(tmp_path):
+    prose = (
+        "# A\n\n<IMG width='50%' src='fig/a (1).png'> ![S](fig/b.svg) ![R][r]\n\n"
+        "[![L](fig/c.png 'Title')](../b/lesson.md) <!-- <img src=gone.png> -->\n\n[r]: fig/c.png"
+    )
+    folder = write_course(tmp_path, {"a": prose, "b": "# B"}) / "a" / "fig"
+    folder.mkdir()
+    for name in ("a (1).png", "b.svg", "c.png"):
+        (folder / name).write_text("x")
+    assert published(tmp_path)[0].cells[0].source == (
+        "# A\n\n<IMG width='50%' src='attachment:0.png'> ![S](data:image/svg+xml;base64,eA==) "
+        "![R][r]\n\n[![L](attachment:1.png 'Title')](index.html?path=b.ipynb) "
+        "<!-- <img src=gone.png> -->\n\n[r]: attachment:1.png"
+    )
+
+
+@pytest.mark.parametrize("options", ['active="md"', 'tags=["active-md"]', '{"active": "py"}'])
+def test_a_cell_that_jupytext_leaves_out_of_the_notebook_is_prose(tmp_path, options):
+    lesson = f'# A\n\n```python {options}\nnot code\n```\n\n```python active="ipynb"\n1\n```\n'
+    cells = published(write_course(tmp_path, {"a": lesson}))[0].cells
+    assert [(cell.cell_type, cell.source) for cell in cells[1:]] == [
+        ("markdown", "```python\nnot code\n```"),
+        ("code", "1"),
+    ]

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from looplab_site.authoring import run_lesson
 from looplab_site.course import CourseError, learner_notebook, load_course, manifest, marking_checks
-from tests.looplab_site.courses import CHECKS, LESSON, line_of, write_course
+from tests.looplab_site.courses import CHECKS, LESSON, code, line_of, write_course
 
 
 def tagged(*tags):
@@ -35,6 +36,7 @@ def test_points_withhold_the_solution(tmp_path, tags, settings, points):
 @pytest.mark.parametrize("tags", [(), ("graded",)])
 def test_solutions_are_released_lesson_by_lesson(tmp_path, tags):
     lessons = {"a": tagged(*tags), "b": tagged(*tags).replace('"double"', '"other"')}
+    lessons["b"] = lessons["b"].replace("twice_as_much", "twice_as_much_again")
     course = load_course(write_course(tmp_path, lessons, None, 'solutions = ["a"]'))
     assert [shows_solution(course, lesson) for lesson in "ab"] == [True, False]
 
@@ -61,3 +63,36 @@ def test_marking_runs_the_published_checks_and_then_the_hidden(tmp_path):
     files = {"lesson.md": LESSON, "checks.py": CHECKS, "hidden_checks.py": "# further"}
     [lesson] = load_course(write_course(tmp_path, {"a": files})).lessons
     assert marking_checks(lesson) == [CHECKS, "# further"]
+
+
+LATER = "# B\n\n" + code("double", "so-far") + code("double(4)")
+
+
+def test_a_later_lesson_leaves_a_gap_for_the_learners_own_code(tmp_path):
+    course = load_course(write_course(tmp_path, {"a": tagged("graded"), "b": LATER}))
+    assert not shows_solution(course, "b")
+    assert run_lesson(course, "b").cell("double(4)").value == 8
+    with pytest.raises(NotImplementedError, match="`double` is your answer .* in a. Paste it"):
+        exec(course.lesson("b").cells[1].source + "\ndouble(4)", {})
+    write_course(tmp_path, {}, ["a", "b"], 'solutions = ["a"]')
+    assert shows_solution(load_course(tmp_path), "b")
+
+
+SOLUTION = "def again(n):\n    twice_as_much = n * 2\n    return twice_as_much"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"lesson.md": "# B\n\n" + code(SOLUTION)},
+        {"lesson.md": f"# B\n\n```py\n{SOLUTION}\n```"},
+        {"lesson.md": "# B\n\n" + code("import given"), "given.py": SOLUTION},
+        {"lesson.md": "# B", "checks.py": SOLUTION},
+        {"lesson.md": LESSON},
+    ],
+    ids=["cell", "prose", "module", "checks", "translation"],
+)
+def test_a_lesson_that_repeats_a_graded_solution_is_refused(tmp_path, files):
+    with pytest.raises(CourseError, match="gives away the solution .* `double`") as caught:
+        load_course(write_course(tmp_path, {"a": tagged("graded"), "b": files}))
+    assert caught.value.place.file.parent.name == "b"
