@@ -17,6 +17,7 @@ from typer.core import TyperGroup
 from looplab_site import authoring
 from looplab_site.course import Course, CourseError, bundled_lessons_folder, load_course
 from looplab_site.errors import BuildError
+from looplab_site.grading.command import grade
 from looplab_site.serve import DEFAULT_PORT, make_server
 from looplab_site.site import build_site
 from practice_model.api import command as practice_model
@@ -156,6 +157,9 @@ def check(
         errors.print(f"{len(problems)} problem{'s' * (len(problems) > 1)}.", style="bold red")
         raise typer.Exit(1)
     console.print("No problems.", style="green")
+
+
+app.command()(grade)
 
 
 @new.command("course")

@@ -1,0 +1,1 @@
+"""Marks what students hand in. See docs/instructors/marking.md."""
