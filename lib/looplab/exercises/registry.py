@@ -1,7 +1,7 @@
 """Finds the check for an exercise's name."""
 
 import difflib
-import pkgutil
+import os
 import runpy
 from collections.abc import Awaitable, Callable, Iterable
 from importlib import import_module, util
@@ -13,6 +13,7 @@ from looplab.exercises.attempt import Attempt
 Check = Callable[[Attempt], Awaitable[str | None] | str | None]
 
 _SHIPPED = "looplab_checks"
+_OPEN_LESSON = "LOOPLAB_LESSON"
 _checks: dict[str, Check] = {}
 
 
@@ -39,8 +40,10 @@ def is_shipped(judge: Check) -> bool:
 
 def find(name: str) -> Check:
     if name not in _checks and util.find_spec(_SHIPPED):
-        for module in pkgutil.iter_modules(import_module(_SHIPPED).__path__):
-            import_module(f"{_SHIPPED}.{module.name}")
+        modules: dict[str, str] = import_module(_SHIPPED).MODULES
+        # A translation has its original's exercise names, so the open lesson's checks come first.
+        for lesson in sorted(modules, key=lambda other: other != os.environ.get(_OPEN_LESSON)):
+            import_module(f"{_SHIPPED}.{modules[lesson]}")
             if name in _checks:
                 break
     if name in _checks:

@@ -23,7 +23,9 @@ def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course
     shelf = Shelf(settings)
     lessons = tuple(map(shelf.lesson, shelf.listed() if only is None else map(shelf.meant, only)))
     shelf.require_consistent(lessons)
-    return Course(shelf.folder, settings, lessons, shelf.glossary())
+    projects = tuple(each for each in lessons if only is None and each.id in settings.projects)
+    lessons = lessons[: len(lessons) - len(projects)]
+    return Course(shelf.folder, settings, lessons, shelf.glossary(), projects)
 
 
 class Shelf:
@@ -38,10 +40,11 @@ class Shelf:
         self._written: dict[str, Lesson] = {}
 
     def listed(self) -> tuple[str, ...]:
+        """The lessons, then the projects."""
         if not self.settings.lesson_ids:
             message = 'The course has no lessons yet. `looplab new lesson "Its title"` adds one.'
             raise CourseError(Place(self.settings.file), message)
-        return self.settings.lesson_ids
+        return self.settings.lesson_ids + self.settings.projects
 
     def meant(self, name: str) -> str:
         """The id for what someone typed: an id, a lesson's number, or a path to its files."""
@@ -53,7 +56,7 @@ class Shelf:
 
     def lesson(self, lesson_id: str) -> Lesson:
         if lesson_id not in self.folders:
-            listed = lesson_id in self.settings.lesson_ids
+            listed = lesson_id in self.settings.lesson_ids + self.settings.projects
             place = place_of_lesson(self.settings.file, lesson_id) if listed else None
             raise CourseError(place, why_missing(lesson_id, self.folder, list(self.folders)))
         lesson = self._as_written(lesson_id)
@@ -130,7 +133,9 @@ class Shelf:
     def _readable(self) -> list[Lesson]:
         """The listed lessons. One that cannot be read is reported when its own turn comes."""
         lessons = []
-        for lesson_id in filter(self.folders.__contains__, self.settings.lesson_ids):
+        for lesson_id in filter(
+            self.folders.__contains__, self.settings.lesson_ids + self.settings.projects
+        ):
             with suppress(CourseError):
                 lessons.append(self._as_written(lesson_id))
         return lessons

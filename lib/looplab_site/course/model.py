@@ -165,6 +165,8 @@ class Settings:
     model: DefaultModel | None
     outcomes: tuple[Outcome, ...]
     parts: tuple[Part, ...]
+    # Lessons that the workbench offers as starting points, outside the syllabus.
+    projects: tuple[str, ...]
 
     @property
     def lesson_ids(self) -> tuple[str, ...]:
@@ -177,9 +179,15 @@ class Course:
     settings: Settings
     lessons: tuple[Lesson, ...]
     glossary: Path | None
+    projects: tuple[Lesson, ...] = ()
+
+    @property
+    def published(self) -> tuple[Lesson, ...]:
+        """Everything that has a notebook on the site."""
+        return self.lessons + self.projects
 
     def lesson(self, lesson_id: str) -> Lesson:
-        by_id = {lesson.id: lesson for lesson in self.lessons}
+        by_id = {lesson.id: lesson for lesson in self.published}
         if lesson_id not in by_id:
             hint = did_you_mean(lesson_id, by_id)
             raise CourseError(None, f"The course has no lesson `{lesson_id}`.{hint}")

@@ -46,25 +46,27 @@ def manifest(course: Course) -> dict[str, Any]:
         "language": settings.language,
         "solutions": bool(settings.solutions),
         "default_model": asdict(settings.model) if settings.model else None,
-        "lessons": [
-            {
-                "id": lesson.id,
-                "title": lesson.title,
-                "page": page_url(lesson),
-                "notebook": notebook_url(lesson),
-                "file": f"app/files/{quote(lesson.id)}.ipynb",
-                "part": lesson.part,
-                "summary": lesson.summary,
-                "minutes": lesson.minutes,
-                "language": lesson.language,
-                "hash": _hash(_cells(course, lesson)),
-                "files": [_file(lesson, name, path) for name, path in lesson.files.items()],
-                "exercises": [
-                    {"name": e.name, "optional": e.optional, **points_of(e)}
-                    for e in lesson.exercises
-                ],
-            }
-            for lesson in course.lessons
+        "lessons": [_entry(course, lesson) for lesson in course.lessons],
+        "projects": [_entry(course, project) for project in course.projects],
+    }
+
+
+def _entry(course: Course, lesson: Lesson) -> dict[str, Any]:
+    return {
+        "id": lesson.id,
+        "title": lesson.title,
+        "page": page_url(lesson),
+        "notebook": notebook_url(lesson),
+        "file": f"app/files/{quote(lesson.id)}.ipynb",
+        "part": lesson.part,
+        "summary": lesson.summary,
+        "minutes": lesson.minutes,
+        "language": lesson.language,
+        "hash": _hash(_cells(course, lesson)),
+        "files": [_file(lesson, name, path) for name, path in lesson.files.items()],
+        "exercises": [
+            {"name": each.name, "optional": each.optional, **points_of(each)}
+            for each in lesson.exercises
         ],
     }
 

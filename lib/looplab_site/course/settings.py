@@ -28,6 +28,7 @@ KEYS: dict[str, dict[str, type | UnionType]] = {
         "model": dict,
         "outcomes": list,
         "parts": list,
+        "projects": list,
     },
     "model": {"base_url": str, "model": str},
     "outcomes": {"title": str, "text": str},
@@ -89,7 +90,11 @@ class _Reader:
             model=self._model(top["model"]) if "model" in top else None,
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
             parts=tuple(part for part in parts if part.lessons),
+            projects=self._lessons("projects", top.get("projects", [])),
         )
+        for project in settings.projects:
+            if (settings.lesson_ids + settings.projects).count(project) > 1:
+                raise CourseError(self.key("projects"), f"`{project}` is listed twice. Remove one.")
         for lesson in settings.lesson_ids:
             if settings.lesson_ids.count(lesson) > 1:
                 first = self.find(_quoted(lesson), self.key("parts"))

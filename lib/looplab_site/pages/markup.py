@@ -31,7 +31,7 @@ _CLASSES: tuple[tuple[Any, str], ...] = (
 _MAX_DEPTH = 4
 _ATTRIBUTES = {
     **nh3.ALLOWED_ATTRIBUTES,
-    "*": {"id", "title"},
+    "*": {"id", "title", "lang", "dir"},
     "span": {"class"},
     "pre": {"class"},
     "table": {"tabindex"},
@@ -50,7 +50,7 @@ def highlight(code: str, language: str = "python") -> Markup:
             lines[-1] += f'<span class="{name}">{safe}</span>' if name and piece.strip() else safe
     depths = (min((len(x) - len(x.lstrip(" "))) // 4, _MAX_DEPTH) for x in code.split("\n"))
     blocks = "".join(map('<span class="d{}">{}\n</span>'.format, depths, lines))
-    return Markup(f'<pre class="code"><code>{blocks}</code></pre>')
+    return Markup(f'<pre class="code" translate="no" dir="ltr"><code>{blocks}</code></pre>')
 
 
 def _runs(code: str, language: str) -> Iterator[tuple[str, str]]:
@@ -83,6 +83,7 @@ def sanitised(markup: str) -> Markup:
             attribute_filter=only_pictures_as_data,
             url_schemes={"http", "https", "mailto", "data"},
             link_rel=None,
+            set_tag_attribute_values=dict.fromkeys(("code", "pre", "kbd"), {"translate": "no"}),
         )
     )
 

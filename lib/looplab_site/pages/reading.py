@@ -18,6 +18,8 @@ class Block:
     kind: str
     html: str = ""
     label: str = ""
+    # What the agent so far brings in.
+    names: str = ""
     card: dict[str, Any] = field(default_factory=dict)
     outputs: list[Output] = field(default_factory=list)
     # The prediction that these outputs answer.
@@ -69,7 +71,10 @@ def _blocks(
 def _code(course: Course, lesson: Lesson, cell: Cell, outputs: list[Output], spoils: str) -> Block:
     if "so-far" in cell.tags:
         heading, _, code = cell.source.partition("\n")
-        return Block("so-far", highlight(code), label=heading.removeprefix("# "))
+        label, _, names = heading.removeprefix("# ").partition(": ")
+        if label == "Set-up":
+            label, names = f"{label}: {names}", ""
+        return Block("so-far", highlight(code), label, names)
     if cell.exercise:
         card = help_card(course, lesson, cell.exercise, IN_READING_PAGE) | {"solution": None}
         return Block("exercise", highlight(cell.source), card=card)

@@ -6,12 +6,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from looplab_site.course import Course, Lesson, Problem
+from looplab_site.course import Course, Lesson, Problem, bundled_lessons_folder
 from looplab_site.course.notebook import notebook_url, page_url
 from looplab_site.course.prose import IN_ROOT_PAGE, inline_images, read_glossary, relink
 
 from .home import featured_run
-from .markup import Prose
+from .markup import Prose, sanitised
 from .outputs import Outputs
 from .reading import reading_page
 from .saved import saved_outputs
@@ -63,8 +63,15 @@ def _environment(course: Course) -> Environment:
         notebook_url=notebook_url,
         count=_count,
         duration=_duration,
+        written_in=_written_in,
     )
+    environment.filters["sanitised"] = sanitised
     return environment
+
+
+def _written_in(lesson: Lesson) -> str:
+    """A bundled lesson is in English, whatever the course's language."""
+    return "en" if lesson.folder.parent == bundled_lessons_folder() else lesson.language
 
 
 def _count(number: float, noun: str) -> str:

@@ -31,7 +31,7 @@ def _as_read(data: bytes) -> str:
 
 def _places(key: str, course: Course) -> Iterator[str]:
     sources: list[Path | None] = [course.settings.file, course.glossary]
-    for lesson in course.lessons:
+    for lesson in course.published:
         sources += [lesson.file, lesson.checks, *lesson.files.values(), *lesson.downloads.values()]
     for path in filter(None, sources):
         for number, line in enumerate(path.read_bytes().splitlines(), 1):

@@ -13,7 +13,7 @@ from looplab_site.course.text import read_bytes
 def notebook_files(course: Course) -> dict[str, bytes]:
     """The notebooks, and the index from which JupyterLite lists them, relative to app/."""
     files, listed = {}, {}
-    for lesson in course.lessons:
+    for lesson in course.published:
         name = f"{lesson.id}.ipynb"
         data = json.dumps(learner_notebook(course, lesson), indent=1).encode()
         files[f"files/{name}"] = data
@@ -25,7 +25,7 @@ def lesson_files(course: Course) -> dict[str, bytes]:
     """The data files that cells open, and the files that prose links to."""
     return {
         file_path(lesson, name): read_bytes(path)
-        for lesson in course.lessons
+        for lesson in course.published
         for name, path in {**lesson.files, **lesson.downloads}.items()
     }
 
@@ -55,12 +55,14 @@ def _entry(name: str, kind: str, modified: float, **more: object) -> dict[str, o
 
 def checks_sources(course: Course) -> dict[str, bytes]:
     """The package `looplab_checks`, with one module for each lesson that has checks."""
-    files = {"looplab_checks/__init__.py": b""}
-    for lesson in course.lessons:
+    files: dict[str, bytes] = {}
+    modules: dict[str, str] = {}
+    for lesson in course.published:
         if source := published_checks(lesson):
-            module = "looplab_checks/lesson_" + re.sub(r"\W", "_", lesson.id)
+            module = "lesson_" + re.sub(r"\W", "_", lesson.id)
             # `my-lesson` and `my_lesson` are two ids, and would be one module.
-            while f"{module}.py" in files:
+            while module in modules.values():
                 module += "_"
-            files[f"{module}.py"] = source.encode()
-    return files
+            modules[lesson.id] = module
+            files[f"looplab_checks/{module}.py"] = source.encode()
+    return {"looplab_checks/__init__.py": f"MODULES = {modules!r}\n".encode(), **files}

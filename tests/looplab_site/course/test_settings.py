@@ -1,6 +1,7 @@
 import pytest
 
 from looplab_site.course import CourseError, load_course, manifest
+from looplab_site.site.lessons import notebook_files
 from tests.looplab_site.courses import line_of, write_course
 
 PART = '[[parts]]\ntitle = "One"\nlessons = ["01-intro"]\n'
@@ -58,3 +59,11 @@ def test_a_folder_with_no_course_says_how_to_start_one(tmp_path):
 def test_a_key_that_resembles_none_gets_the_list_and_no_guess(tmp_path, key):
     with pytest.raises(CourseError, match=f"Unknown key `{key}`. Valid here: title, "):
         load_course(write_course(tmp_path, {"a": "# A"}, None, f"{key} = 1"))
+
+
+def test_a_project_is_published_outside_the_syllabus(tmp_path):
+    write_course(tmp_path, {"a": "# A", "p": "# P"}, ["a"], 'projects = ["p"]')
+    course = load_course(tmp_path)
+    listing = manifest(course)
+    assert [[x["id"] for x in listing[key]] for key in ("lessons", "projects")] == [["a"], ["p"]]
+    assert "files/p.ipynb" in notebook_files(course)

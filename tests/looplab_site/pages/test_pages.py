@@ -91,7 +91,7 @@ def test_the_home_page_plays_the_loop_without_earlier_lessons_code(built):
 
 def test_text_stays_text(built):
     page = read(built, "read/02-the-loop.html")
-    assert "<kbd>Enter</kbd>" in page
+    assert '<kbd translate="no">Enter</kbd>' in page
     assert HOSTILE in words(read(built, "index.html"))
     for markup in (page, read(built, "index.html")):
         assert not re.search(r"<[^<>]*(onerror|javascript:)|<script>", markup)
