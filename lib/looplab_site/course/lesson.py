@@ -47,9 +47,15 @@ def read_lesson(lesson_id: str, file: Path) -> Lesson:
     original = _bundled(details.get("id")) if "hash" in details else None
     if "hash" in details:
         written = list(as_written(written, original))
-    tagged = [_with_exercise(replace(cell, tags=_known_tags(cell))) for cell in written]
-    understood = [_understood(cell) for cell in with_nbgrader_exercises(lesson_id, tagged)]
-    cells = _with_ids(lesson_id, _gather_help([cell for cell in understood if cell.source]))
+    kernel = metadata.get("kernelspec")
+    language = str(kernel.get("language", "python")) if isinstance(kernel, dict) else "python"
+    try:
+        cells = _read_meaning(lesson_id, written)
+    except CourseError as error:
+        if "python" in language.lower() or "not valid Python" not in error.message:
+            raise
+        message = f"This notebook is written in {language}, and the site runs only Python."
+        raise CourseError(error.place, message) from error
     prose = "\n\n".join(c.source for c in cells if c.kind == "markdown" and not c.prediction)
     title, first_sentence = opening(prose)
     if not title:
@@ -63,6 +69,12 @@ def read_lesson(lesson_id: str, file: Path) -> Lesson:
         language=details["language"],
         original_checks=original.checks if original else None,
     )
+
+
+def _read_meaning(lesson_id: str, written: list[Cell]) -> tuple[Cell, ...]:
+    tagged = [_with_exercise(replace(cell, tags=_known_tags(cell))) for cell in written]
+    understood = [_understood(cell) for cell in with_nbgrader_exercises(lesson_id, tagged)]
+    return _with_ids(lesson_id, _gather_help([cell for cell in understood if cell.source]))
 
 
 def _bundled(lesson_id: object) -> Lesson | None:

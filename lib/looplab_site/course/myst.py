@@ -16,6 +16,7 @@ _DIRECTIVE = re.compile(
 )
 _LABEL = re.compile(r"^\([\w:. -]+\)=[ \t]*$|^%.*$", re.MULTILINE)
 _FENCED = re.compile(r"(^```(?s:.*?)^```)", re.MULTILINE)
+_SHOWS_NOTHING = {"contents", "exercise-end", "index", "raw", "toctree"}
 _NEEDS_A_FILE = {"include", "literalinclude"}
 
 
@@ -54,9 +55,11 @@ def _plain(markdown: str, place: Place) -> str:
             raise CourseError(at, f"`{{{name}}}` is not read. Put the text here, or link to it.")
         if name == "code-cell":
             raise CourseError(at, "A `{code-cell}` cannot be inside another block. Move it out.")
-        if name == "solution":
+        if name in ("solution", "solution-start"):
             message = "A `{solution}` block would be shown to all. Use a cell tagged `solution`."
             raise CourseError(at, message)
+        if name in _SHOWS_NOTHING:
+            return ""
         if name in ("image", "figure"):
             alt = re.search(r"\balt:(.*)", directive["options"])
             return f"![{alt[1].strip() if alt else ''}](<{argument}>)\n\n{body}".rstrip()
@@ -66,7 +69,11 @@ def _plain(markdown: str, place: Place) -> str:
             return f"{directive['fence'].replace(':', '`')}{argument}\n{body}\n" + (
                 directive["fence"].replace(":", "`")
             )
-        title = argument if name == "admonition" else f"{name.capitalize()}: {argument}"
+        title = (
+            argument
+            if name == "admonition"
+            else f"{name.removesuffix('-start').capitalize()}: {argument}"
+        )
         quoted = f"**{title.strip(': ')}**\n\n{_plain(body, at)}".rstrip()
         return textwrap.indent(quoted, "> ", lambda _: True)
 

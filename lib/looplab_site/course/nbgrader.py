@@ -12,11 +12,19 @@ from .problems import CourseError
 from .python import checked_name, parse, with_check_line
 
 _MARKER = re.compile(
-    r"(?P<indent>[ \t]*)\W*(?P<end>BEGIN|END)\s+(?P<region>SOLUTION|HIDDEN\s+TESTS?|MARK\s+SCHEME)"
+    r"(?P<indent>[ \t]*)\W*(?P<end>BEGIN|END)[\s_]+(?:ALWAYS[\s_]+)?"
+    r"(?P<region>SOLUTION|HIDDEN(?=[\s_]+TEST)|MARK(?=[\s_]+SCHEME))(?:[\s_]+(?:TESTS?|SCHEME))?"
     r"\b(?P<rest>.*)",
     re.IGNORECASE,
 )
-_AUTOTEST = re.compile(r"^[ \t]*#+ *(?:HASHED )?AUTOTEST\b", re.MULTILINE)
+# Left as comments, these would publish an answer or test nothing.
+_NOT_READ = {
+    r"^[ \t]*#+ *(?:HASHED )?AUTOTEST\b": "nbgrader's AUTOTEST is not read. Test with `assert`.",
+    r"^[ \t]*[^\s#].*#+ *(?:(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)|SOLUTION(?: NO PROMPT)?)[ #]*$": (
+        "A marker after code is not read. Put `### BEGIN SOLUTION` and `### END SOLUTION`, or "
+        "their HIDDEN TESTS forms, on lines of their own."
+    ),
+}
 _STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
 # Prose cannot be edited on the site, so a written answer goes in a code cell.
 _WRITTEN_ANSWER = "# Write your answer here, as comments."
@@ -29,6 +37,7 @@ def with_nbgrader_exercises(lesson_id: str, cells: list[Cell]) -> list[Cell]:
     """No cell that it returns holds a solution region or a hidden test."""
     shown: list[Cell] = []
     for cell in cells:
+        _require_readable(cell)
         lines = list(_regions(cell))
         regions = {region for region, _ in lines}
         is_answer = "solution" in regions or _options(cell).get("solution")
@@ -40,14 +49,15 @@ def with_nbgrader_exercises(lesson_id: str, cells: list[Cell]) -> list[Cell]:
             shown.append(_exercise(lesson_id, cell, lines, shown))
         else:
             shown.append(replace(cell, source=_text(lines, "")) if any(regions) else cell)
-        if cell.kind == "code" and (found := _AUTOTEST.search(cell.source)):
-            place = cell.place.down(cell.source.count("\n", 0, found.start()))
-            raise CourseError(
-                place, "nbgrader's AUTOTEST is not read. Write the test with `assert`."
-            )
         if cell.kind == "code":
             _attach_tests(cell, lines, shown)
     return shown
+
+
+def _require_readable(cell: Cell) -> None:
+    for pattern, message in _NOT_READ.items() if cell.kind == "code" else ():
+        if "solution" not in cell.tags and (found := re.search(pattern, cell.source, re.MULTILINE)):
+            raise CourseError(cell.place.down(cell.source.count("\n", 0, found.start())), message)
 
 
 def _options(cell: Cell) -> Mapping[str, Any]:
@@ -63,7 +73,7 @@ def _regions(cell: Cell) -> Iterator[Line]:
         if not marker or (not marker["region"].isupper() and re.search(r"\w", marker["rest"])):
             yield region, line
             continue
-        named = marker["region"].lower().split()[0]
+        named = marker["region"].lower()
         begins = marker["end"].lower() == "begin"
         if region != ("" if begins else named):
             raise _unpaired(cell, number if not region else opened)
@@ -163,11 +173,12 @@ def _attach_tests(cell: Cell, lines: list[Line], shown: list[Cell]) -> None:
         exercise = replace(exercise, tests=(*exercise.tests, *setup, visible))
     points = options.get("points", 1 if has_hidden and exercise.points is None else None)
     if points is not None:
-        if type(points) not in (int, float) or not 0 <= points < float("inf"):
+        # Old versions of nbgrader saved the number as text.
+        if not re.fullmatch(r"\d+(?:\.\d*)?", str(points)):
             raise CourseError(
                 cell.place, "This cell's nbgrader points must be a number, 0 or more."
             )
-        exercise = replace(exercise, points=(exercise.points or 0.0) + points)
+        exercise = replace(exercise, points=(exercise.points or 0.0) + float(points))
     exercise = replace(exercise, all_tests=(*exercise.all_tests, *setup, whole))
     shown[latest] = replace(shown[latest], exercise=exercise)
 

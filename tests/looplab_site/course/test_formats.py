@@ -179,6 +179,11 @@ def test_a_fault_names_its_line_and_its_fix(tmp_path, text, at, words):
         ("lesson.ipynb", b'{"cells": [7]}', "lesson.ipynb:cell 1:1: This cell is damaged"),
         ("lesson.ipynb", b'{"cells": [{"cell_type": "code", "source": "x\\n!ls"}]}', "cell 1:2"),
         ("lesson.ipynb", b'{"cells": [{"cell_type": "Code", "source": ""}]}', "cell is damaged"),
+        (
+            "lesson.md",
+            b"---\nkernelspec: {language: R}\n---\n```{code-cell}\nx$y\n```",
+            "written in R",
+        ),
         ("notes.md", b"# T", "needs a file named lesson.md"),
     ],
 )

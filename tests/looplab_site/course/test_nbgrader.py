@@ -91,6 +91,9 @@ def test_check_runs_the_hidden_tests_on_the_solution(tmp_path):
         ("x = 1\n# end solution", "end", "no partner"),
         ("### BEGIN HIDDEN TESTS\nx\n### END SOLUTION", "BEGIN", "no partner"),
         ("### BEGIN HIDDEN TESTS\nx\n### END HIDDEN TESTS", "BEGIN", "no exercise before"),
+        ("x = 1\ny = 2  # SOLUTION", "y = 2", "lines of their own"),
+        ("y = 2 ### BEGIN SOLUTION", "y = 2", "lines of their own"),
+        ("# BEGIN ALWAYS HIDDEN TESTS\nx", "BEGIN", "no partner"),
         ("### AUTOTEST x", "AUTOTEST", "with `assert`"),
     ],
 )
