@@ -1,6 +1,7 @@
 """Nothing is lost: saving, backups, resets, updated lessons and second tabs."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +21,7 @@ from tests.browser.lesson_page import (
     type_into,
 )
 
+VERSION_1_BACKUP = Path(__file__).parents[1] / "fixtures" / "v1" / "backup.json"
 KEY = "made-up-key-0123456789"
 NOTE_PERSIST = "navigator.storage.persist = async () => (window.askedToPersist = true)"
 STORE_KEY = """([root, key]) => {
@@ -117,6 +119,27 @@ def test_a_backup_restored_on_the_home_page_is_there_in_the_notebook(notebook, s
     expect(restore(page, file)).to_contain_text("Restored 1 notebook")
     notebook.open(LESSON, wait_for_python=False)
     expect(page.get_by_role("heading", name="From my other computer")).to_be_visible()
+
+
+def test_a_backup_from_the_first_release_restores_whole(notebook, site):
+    page = notebook.page
+    page.goto(site.url("index.html"))
+    page.locator("looplab-work").first.get_by_role("button").click()
+    backup = json.loads(VERSION_1_BACKUP.read_bytes())
+
+    def nested(depth):
+        last = {"path": "deep.json", "type": "file", "format": "json", "content": "DEEP"}
+        text = json.dumps({**backup, "items": [*backup["items"], last]})
+        text = text.replace('"DEEP"', "[" * (depth - 3) + "]" * (depth - 3))
+        return {"name": "b.json", "mimeType": "application/json", "buffer": text.encode("utf-16")}
+
+    expect(restore(page, nested(100_000))).to_contain_text("nested over 500 deep")
+    expect(restore(page, VERSION_1_BACKUP)).to_contain_text("Restored 1 notebook")
+    expect(restore(page, nested(500))).to_contain_text("3 files")
+    notebook.open(LESSON)
+    expect_answer(notebook, "await pyfetch(")
+    code = "print(*db.execute('select * from t'), open('data/list.txt').read())"
+    assert notebook.run(NOTES + code).printed == "(42,) thé\n"
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
  * address that it was entered for, and lasts for the tab unless the learner asks for more.
  */
 
+import * as v from 'valibot';
+
 import { loadCourse, storageName } from '../shared/site';
 import { authorityOf, presetAt } from './presets';
 
@@ -20,7 +22,10 @@ export interface SavedKey {
   remembered: boolean;
 }
 
-type Choice = Omit<Endpoint, 'key'>;
+const ChoiceSchema = v.object({ base_url: v.string(), model: v.string(), preset: v.string() });
+const KeySchema = v.object({ base_url: v.string(), key: v.string() });
+
+type Choice = v.InferOutput<typeof ChoiceSchema>;
 type Area = 'localStorage' | 'sessionStorage';
 type Stored = Record<string, unknown>;
 
@@ -55,11 +60,10 @@ function write(area: Area, part: string, value: Stored | null): void {
   }
 }
 
+/** The choice alone: any other field, such as a key, is dropped. */
 function asChoice(stored: unknown): Choice | null {
-  const { base_url, model, preset } = (stored ?? {}) as Stored;
-  return typeof base_url === 'string' && typeof model === 'string' && typeof preset === 'string'
-    ? { base_url, model, preset }
-    : null;
+  const { success, output } = v.safeParse(ChoiceSchema, stored);
+  return success ? output : null;
 }
 
 function choice(): Choice | null {
@@ -76,10 +80,9 @@ export function lastRealEndpoint(): Choice | null {
 /** The stored key for this address, or for any address when none is given. */
 export function savedKey(address?: string): SavedKey | null {
   for (const area of ['sessionStorage', 'localStorage'] as const) {
-    const { base_url, key } = read(area, 'key') ?? {};
-    if (typeof base_url !== 'string' || typeof key !== 'string') continue;
-    if (address === undefined || address === base_url) {
-      return { base_url, key, remembered: area === 'localStorage' };
+    const { success, output } = v.safeParse(KeySchema, read(area, 'key'));
+    if (success && (address === undefined || address === output.base_url)) {
+      return { ...output, remembered: area === 'localStorage' };
     }
   }
   return null;

@@ -25,6 +25,7 @@ export interface Course {
   title: string;
   solutions: boolean;
   default_model: { base_url: string; model: string } | null;
+  tab_models?: unknown[];
   lessons: Lesson[];
 }
 

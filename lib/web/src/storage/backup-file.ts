@@ -1,16 +1,21 @@
 /** Reading a backup file. Everything is checked before anything is restored. */
 
-import type { Course } from '../shared/site';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import * as v from 'valibot';
+
 import { fromBase64 } from '../shared/base64';
-import { COPY_REASONS, type Copy, type Item } from './copies';
+import { asRecord, parseJson } from '../shared/json';
+import type { Course } from '../shared/site';
+import { COPY_REASONS, type Copy, type CopyReason, type Item } from './copies';
 import { notebookFile } from './files';
-import { isRecord, parseJson } from '../shared/json';
 import { isNotebook, untrusted, type Notebook } from './notebooks';
-import { isWholeProgress, PROGRESS_VERSION, toProgress, type Progress } from './progress';
+import { PROGRESS_VERSION, ProgressSchema, toProgress, type Progress } from './progress';
 
 export const BACKUP_FORMAT = 'looplab-backup';
 export const BACKUP_VERSION = 1;
 export const MAX_BACKUP_MEGABYTES = 200;
+/** Far more than any notebook needs, and less than IndexedDB and JSON.stringify can take. */
+export const MAX_NESTING = 500;
 
 export interface Backup {
   format: typeof BACKUP_FORMAT;
@@ -34,48 +39,109 @@ const CHOOSE = 'Choose the file that "Download a backup" gave you: its name ends
 const damaged = (what: string): RefusedFile =>
   new RefusedFile(`This backup is damaged: ${what}. Try another copy of it.`);
 
+const CourseSchema = v.object({ title: v.string(), lessons: v.array(v.unknown()) });
+
+/** A field whose value the item's type settles, whatever the file says. */
+const always = <const T extends string>(value: T) => v.fallback(v.literal(value), value);
+
+const ItemSchema = v.union([
+  v.object({ type: v.literal('notebook'), format: always('json'), content: v.custom(isNotebook) }),
+  v.object({
+    type: v.literal('directory'),
+    format: always('json'),
+    content: v.fallback(v.null(), null),
+  }),
+  v.object({
+    type: v.literal('database'),
+    format: always('base64'),
+    content: v.custom(isDatabase),
+  }),
+  v.object({ type: v.literal('file'), format: v.literal('json'), content: v.unknown() }),
+  v.object({ type: v.literal('file'), format: v.literal('text'), content: v.string() }),
+  v.object({
+    type: v.literal('file'),
+    format: v.literal('base64'),
+    content: v.custom((text) => !!bytesOf(text)),
+  }),
+]);
+
+const CopySchema = v.object({
+  id: v.string(),
+  saved: v.pipe(
+    v.string(),
+    v.check((time) => !Number.isNaN(Date.parse(time))),
+  ),
+  reason: v.picklist(Object.keys(COPY_REASONS) as CopyReason[]),
+});
+
+/** The value as the schema reads it. Otherwise the backup is refused, for this reason. */
+function parse<T>(schema: v.GenericSchema<unknown, T>, value: unknown, reason: string): T {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (!result.success) throw damaged(reason);
+  return result.output;
+}
+
 export async function readBackup(file: Blob, course: CourseOutline): Promise<Restorable> {
+  const value = await readJson(file);
+  if (isNotebook(value)) return fromNotebook(value, course);
+  const backup = asRecord(value);
+  if (backup.format !== BACKUP_FORMAT) {
+    throw new RefusedFile(`This file is not a backup of this course. ${CHOOSE}`);
+  }
+  checkVersion(backup, BACKUP_VERSION);
+  checkCourse(backup.course, course);
+  if (!backup.progress) throw damaged('its progress is missing');
+  checkVersion(asRecord(backup.progress), PROGRESS_VERSION);
+  parse(ProgressSchema, backup.progress, 'part of its progress cannot be read');
+  const list = (value: unknown) => parse(v.array(v.unknown()), value, 'its notebooks are missing');
+  return {
+    progress: toProgress(backup.progress),
+    items: list(backup.items).map(toItem),
+    copies: list(backup.copies).map(toCopy),
+  };
+}
+
+async function readJson(file: Blob): Promise<unknown> {
   if (file.size > MAX_BACKUP_MEGABYTES * 1e6) {
     throw new RefusedFile(`This file is over ${MAX_BACKUP_MEGABYTES} MB, the limit. ${CHOOSE}`);
   }
-  const text = decode(new Uint8Array(await file.arrayBuffer())).trim();
-  if (!text) throw new RefusedFile(`This file is empty. ${CHOOSE}`);
-  const value = parseJson(text);
-  if (value === undefined && text.includes(`"${BACKUP_FORMAT}"`)) {
-    throw damaged('it was cut short or changed, and is no longer valid JSON');
-  }
-  if (isNotebook(value)) return fromNotebook(value, course);
-  if (!isRecord(value) || value.format !== BACKUP_FORMAT) {
-    throw new RefusedFile(`This file is not a backup of this course. ${CHOOSE}`);
-  }
-  checkVersion(value, BACKUP_VERSION);
-  checkCourse(value.course, course);
-  const { progress, items, copies } = value;
-  if (!isRecord(progress) || !isRecord(progress.passed)) throw damaged('its progress is missing');
-  checkVersion(progress, PROGRESS_VERSION);
-  if (!isWholeProgress(progress)) throw damaged('part of its progress cannot be read');
-  if (!Array.isArray(items) || !Array.isArray(copies)) throw damaged('its notebooks are missing');
-  return { progress: toProgress(progress), items: items.map(toItem), copies: copies.map(toCopy) };
-}
-
-/** UTF-8, or UTF-16 as Notepad and PowerShell save it. */
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if (first === 0x50 && second === 0x4b) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b) {
     throw new RefusedFile('This is a zip file. Unpack it, then choose the .json file inside.');
   }
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const encoding = littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    const lossy = new TextDecoder(encoding).decode(bytes);
-    if (!lossy.includes(`"${BACKUP_FORMAT}"`)) {
-      throw new RefusedFile(`This file is not a backup of this course. ${CHOOSE}`);
-    }
-    throw damaged('it was cut short, or saved again in an encoding other than UTF-8');
+  const text = decode(bytes).trim();
+  if (!text) throw new RefusedFile(`This file is empty. ${CHOOSE}`);
+  const value = parseJson(text);
+  if (value === undefined) {
+    throw text.includes(`"${BACKUP_FORMAT}"`)
+      ? damaged('it was cut short or changed, and is no longer valid JSON')
+      : new RefusedFile(`This file cannot be read as JSON. ${CHOOSE}`);
   }
+  if (isNestedTooDeeply(value)) {
+    throw new RefusedFile(
+      `This file has lists or objects nested over ${MAX_NESTING} deep, the limit. ${CHOOSE}`,
+    );
+  }
+  return value;
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new RefusedFile(`This file is cut short, or is not text in UTF-8 or UTF-16. ${CHOOSE}`);
+  }
+}
+
+/** Goes level by level, as recursion would overflow on the very files that it looks for. */
+function isNestedTooDeeply(value: unknown): boolean {
+  const isNested = (each: unknown): each is Record<string, unknown> =>
+    typeof each === 'object' && each !== null;
+  let level = [value].filter(isNested);
+  for (let depth = 0; depth < MAX_NESTING; depth++) {
+    level = level.flatMap((each) => Object.values(each).filter(isNested));
+  }
+  return level.length > 0;
 }
 
 function checkVersion({ version }: Record<string, unknown>, known: number): void {
@@ -89,10 +155,7 @@ function checkVersion({ version }: Record<string, unknown>, known: number): void
 
 /** A course may be renamed, or have its lessons changed, and still take its own backups. */
 function checkCourse(theirs: unknown, ours: CourseOutline): void {
-  if (!isRecord(theirs) || typeof theirs.title !== 'string' || !Array.isArray(theirs.lessons)) {
-    throw damaged('it does not say which course it is from');
-  }
-  const { title, lessons } = theirs;
+  const { title, lessons } = parse(CourseSchema, theirs, 'it does not say which course it is from');
   if (title !== ours.title && !ours.lessons.some(({ id }) => lessons.includes(id))) {
     throw new RefusedFile(
       `This backup is from another course, "${title.slice(0, 80)}". Restore it on that site.`,
@@ -109,35 +172,20 @@ function fromNotebook(notebook: Notebook, course: CourseOutline): Restorable {
 }
 
 function toItem(value: unknown): Item {
-  if (!isRecord(value) || typeof value.path !== 'string' || !value.path) {
-    throw damaged('one of its files has no name');
-  }
-  const { path, type, format, content } = value;
-  if (type === 'notebook' && isNotebook(content)) {
-    return { path, ...notebookFile(untrusted(content)) };
-  }
-  if (type === 'directory') return { path, type, format: 'json', content: null };
-  if (type === 'database' && isDatabase(content)) return { path, type, format: 'base64', content };
-  // A file under a notebook's name would be opened as one, so it gets the same care.
-  if (type === 'file' && format === 'json' && content !== undefined) {
-    return { path, type, format, content: isNotebook(content) ? untrusted(content) : content };
-  }
-  if (type === 'file' && typeof content === 'string') {
-    if (format === 'text' || (format === 'base64' && bytesOf(content))) {
-      return { path, type, format, content };
-    }
-  }
-  throw damaged(`"${path.slice(0, 80)}" cannot be read`);
+  const path = parse(
+    v.pipe(v.string(), v.nonEmpty()),
+    asRecord(value).path,
+    'one of its files has no name',
+  );
+  const { content, ...item } = parse(ItemSchema, value, `"${path.slice(0, 80)}" cannot be read`);
+  // A plain file under a notebook's name would be opened as one, so it gets the same care.
+  return { ...item, path, content: isNotebook(content) ? untrusted(content) : content };
 }
 
 function toCopy(value: unknown): Copy {
   const item = toItem(value);
-  const { id, reason, saved } = value as Record<string, unknown>;
-  const isDate = typeof saved === 'string' && !Number.isNaN(Date.parse(saved));
-  if (typeof id !== 'string' || !isDate || !Object.keys(COPY_REASONS).includes(String(reason))) {
-    throw damaged(`an earlier copy of "${item.path.slice(0, 80)}" cannot be read`);
-  }
-  return { ...item, version: 1, id, saved, reason: reason as Copy['reason'] };
+  const reason = `an earlier copy of "${item.path.slice(0, 80)}" cannot be read`;
+  return { ...item, version: 1, ...parse(CopySchema, value, reason) };
 }
 
 function bytesOf(content: unknown): Uint8Array | null {
@@ -153,7 +201,7 @@ function isDatabase(content: unknown): boolean {
   const bytes = bytesOf(content);
   if (!bytes || bytes.length < 100) return bytes?.length === 0;
   if (String.fromCharCode(...bytes.subarray(0, 16)) !== 'SQLite format 3\0') return false;
-  const header = new DataView(bytes.buffer);
+  const header = new DataView(bytes.buffer, bytes.byteOffset);
   const pageSize = header.getUint16(16) === 1 ? 65536 : header.getUint16(16);
   return bytes.length % pageSize === 0 && bytes.length >= pageSize * header.getUint32(28);
 }

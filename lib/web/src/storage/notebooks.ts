@@ -1,5 +1,7 @@
 /** Notebooks as plain data: what the learner has changed, and what an update may replace. */
 
+import * as v from 'valibot';
+
 import { isRecord } from '../shared/json';
 
 export interface NotebookCell {
@@ -20,25 +22,23 @@ export interface Notebook {
   };
 }
 
-function isCell(value: unknown): boolean {
-  if (!isRecord(value) || !isRecord(value.metadata)) return false;
-  const { cell_type: type, source, outputs } = value;
-  const isOutput = (output: unknown): boolean => isRecord(output) && 'output_type' in output;
-  return (
-    (type === 'code' || type === 'markdown' || type === 'raw') &&
-    [source].flat().every((line) => typeof line === 'string') &&
-    (outputs === undefined || (Array.isArray(outputs) && outputs.every(isOutput)))
-  );
-}
+const record = v.custom(isRecord);
+
+const NotebookSchema = v.object({
+  nbformat: v.literal(4),
+  metadata: record,
+  cells: v.array(
+    v.object({
+      cell_type: v.picklist(['code', 'markdown', 'raw']),
+      source: v.union([v.string(), v.array(v.string())]),
+      metadata: record,
+      outputs: v.optional(v.array(v.object({ output_type: v.unknown() }))),
+    }),
+  ),
+});
 
 export function isNotebook(value: unknown): value is Notebook {
-  return (
-    isRecord(value) &&
-    value.nbformat === 4 &&
-    isRecord(value.metadata) &&
-    Array.isArray(value.cells) &&
-    value.cells.every(isCell)
-  );
+  return v.is(NotebookSchema, value);
 }
 
 export function sourceOf(cell: NotebookCell): string {

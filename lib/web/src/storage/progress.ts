@@ -1,7 +1,9 @@
 /** What the learner has done, kept in localStorage and nowhere else. */
 
+import * as v from 'valibot';
+
 import { storageName, type Lesson } from '../shared/site';
-import { isRecord, parseJson } from '../shared/json';
+import { asRecord, parseJson } from '../shared/json';
 
 export const PROGRESS_VERSION = 1;
 
@@ -31,37 +33,36 @@ const CHANGED = 'looplab-progress';
 /** Progress that the browser refused to store. It lasts for the page and goes into backups. */
 let unstored: Progress | null = null;
 
-function entriesOf<T>(value: unknown, accept: (entry: unknown) => entry is T): Record<string, T> {
+const Time = v.string();
+const Option = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+/** Progress from which `toProgress` leaves nothing out. */
+export const ProgressSchema = v.object({
+  passed: v.record(v.string(), Time),
+  predictions: v.record(v.string(), Option),
+  started: v.record(v.string(), Time),
+  finished: v.record(v.string(), Time),
+});
+
+function entriesOf<T>(value: unknown, schema: v.GenericSchema<T>): Record<string, T> {
   // No prototype, so that an exercise named "constructor" is not passed from the start.
   const kept = Object.create(null) as Record<string, T>;
-  for (const [name, entry] of Object.entries(isRecord(value) ? value : {})) {
-    if (accept(entry)) kept[name] = entry;
+  for (const [name, entry] of Object.entries(asRecord(value))) {
+    if (v.is(schema, entry)) kept[name] = entry;
   }
   return kept;
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string';
-const isIndex = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
-
 /** Keeps whatever is well formed in a stored or restored value. */
 export function toProgress(value: unknown): Progress {
-  const fields = isRecord(value) ? value : {};
+  const fields = asRecord(value);
   return {
     version: PROGRESS_VERSION,
-    passed: entriesOf(fields.passed, isText),
-    predictions: entriesOf(fields.predictions, isIndex),
-    started: entriesOf(fields.started, isText),
-    finished: entriesOf(fields.finished, isText),
+    passed: entriesOf(fields.passed, Time),
+    predictions: entriesOf(fields.predictions, Option),
+    started: entriesOf(fields.started, Time),
+    finished: entriesOf(fields.finished, Time),
   };
-}
-
-/** Whether `toProgress` would leave nothing out. */
-export function isWholeProgress(value: Record<string, unknown>): boolean {
-  const kept = toProgress(value);
-  return FIELDS.every((field) => {
-    const given = value[field];
-    return isRecord(given) && Object.keys(given).length === Object.keys(kept[field]).length;
-  });
 }
 
 function storedValue(): unknown {
@@ -80,9 +81,8 @@ function change(edit: (progress: Progress) => void): void {
   const progress = readProgress();
   edit(progress);
   unstored = progress;
-  const stored = storedValue();
   // What a newer version of the site wrote is not ours to rewrite.
-  if (!(isRecord(stored) && Number(stored.version) > PROGRESS_VERSION)) {
+  if (!(Number(asRecord(storedValue()).version) > PROGRESS_VERSION)) {
     try {
       localStorage.setItem(storageName('progress'), JSON.stringify(progress));
       unstored = null;

@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 
 import { chooseEndpoint } from '../../src/model/settings';
 import { makeBackup, restoreBackup, withoutKey } from '../../src/storage/backup';
-import { readBackup, RefusedFile, type Backup } from '../../src/storage/backup-file';
+import { MAX_NESTING, readBackup, RefusedFile, type Backup } from '../../src/storage/backup-file';
 import { toBase64 } from '../../src/shared/base64';
 import { databaseItem, listCopies, replace } from '../../src/storage/copies';
 import { notebookFile, readFile } from '../../src/storage/files';
@@ -21,6 +21,13 @@ const savedAnswer = async () => sources((await readFile(PATH))?.content)[2];
 const savedMark = async () => (await readOne<Uint8Array>('databases', 'notes'))?.at(-1);
 
 const units = (text: string) => text.split('').map((unit) => unit.charCodeAt(0));
+
+/** The backup with one more file, which makes the whole this many levels deep. */
+const nested = (depth: number) => () => {
+  const last = { path: 'deep.json', type: 'file', format: 'json', content: 'DEEP' };
+  const lists = '['.repeat(depth - 3) + ']'.repeat(depth - 3);
+  return JSON.stringify({ ...backup, items: [...backup.items, last] }).replace('"DEEP"', lists);
+};
 
 let backup: Backup;
 let text: string;
@@ -90,12 +97,16 @@ describe('restoring', () => {
     expect(await savedMark()).toBe(1);
   });
 
+  it('takes nesting up to the limit', async () => {
+    await restore(nested(MAX_NESTING)());
+    expect(await readFile('deep.json')).toBeDefined();
+  });
+
   const utf16 = (text: string) => new Uint8Array(Uint16Array.from(units(text)).buffer);
   it.each<[string, () => string | Uint8Array]>([
     ['a byte order mark', () => `\ufeff${text}`],
     ['indents and CRLF', () => JSON.stringify(backup, null, 2).replaceAll('\n', '\r\n') + '\r\n'],
     ['UTF-16', () => utf16(`\ufeff${text}`)],
-    ['UTF-16 with no mark', () => utf16(text)],
     ['big-endian UTF-16', () => utf16(`\ufeff${text}`).map((_, at, all) => all[at ^ 1])],
   ])('reads a file saved with %s as it reads a clean one', async (_, variant) => {
     const clean = await readBackup(fileOf(text), course);
@@ -110,9 +121,18 @@ describe('a refused file', () => {
     ['empty', () => ' \n', /empty/],
     ['cut short', () => text.slice(0, -40), /damaged.*cut short/],
     ['some other JSON', () => '{"name": "x"}', /not a backup/],
-    ['a picture', () => new Uint8Array([0x89, 0x50, 0x4e, 0x47]), /not a backup/],
+    ['a picture', () => new Uint8Array([0x89, 0x50, 0x4e, 0x47]), /not text/],
     ['zipped', () => 'PK\x03\x04', /zip file/],
-    ['in Latin-1', () => Uint8Array.from(units(text)), /damaged.*encoding/],
+    ['in Latin-1', () => Uint8Array.from(units(text)), /not text in UTF-8 or UTF-16/],
+    ['in UTF-16 with no byte order mark', () => '{\0}\0', /cannot be read as JSON/],
+    ['nested absurdly, in its last item', nested(100_000), /nested over 500 deep/],
+    ['nested one level too deep', nested(MAX_NESTING + 1), /nested over 500 deep/],
+    [
+      'with bad base64',
+      item({ type: 'file', format: 'base64', content: 'a$b=' }),
+      /cannot be read/,
+    ],
+    ['with an undated copy', having({ copies: [{ ...answer('x'), id: 'a' }] }), /earlier copy/],
     ['newer', having({ version: 2 }), /newer version/],
     ["another course's", having({ course: { title: 'Knots', lessons: ['01-k'] } }), /"Knots"/],
     ['without progress', having({ progress: null }), /progress is missing/],
