@@ -10,7 +10,7 @@ MAX_BODY_BYTES = 4 * 1024 * 1024
 def check_size(size: int) -> None:
     if size > MAX_BODY_BYTES:
         raise Refusal(
-            "The request is larger than 4 MB, which is the most that the practice model accepts. "
+            "The request is larger than 4 MB, which is the most that is accepted here. "
             "Send fewer or shorter messages.",
             code="request_too_large",
             status=413,

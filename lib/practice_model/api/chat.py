@@ -1,15 +1,19 @@
 """POST /chat/completions."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from practice_model.api import options
 from practice_model.api.chat_messages import read_messages
-from practice_model.api.chat_stream import chat_chunks
+from practice_model.api.chat_stream import ChatStream
 from practice_model.api.errors import Refusal
 from practice_model.api.fields import Fields, typed
-from practice_model.api.generation import CREATED, Generation, WrittenCall, generate, measure
-from practice_model.api.reply import Json, Reply, json_reply, stream_reply
+from practice_model.api.reply import Json
+from practice_model.api.wire_format import (
+    Answer,
+    Generation,
+    Job,
+    Splitter,
+    WireFormat,
+    WrittenCall,
+)
 from practice_model.reasoning.types import Prompt
 
 _KEYS = """
@@ -26,50 +30,40 @@ _MISPLACED = {
     "max_output_tokens": "That belongs to /responses. Here it is 'max_completion_tokens'.",
 }
 _MAX_STOPS = 4
-_MAX_VARIANTS = 16
 
 
-def accept_chat(request: Json, entropy: int) -> Callable[[], Reply]:
-    """Refuses a bad request at once. For a good one, returns the work of answering it."""
-    body = Fields(request)
-    model = options.read_model(body)
-    prompt = _read_prompt(body, entropy)
-    limits = [body.number(key, int, 1) for key in ("max_completion_tokens", "max_tokens")]
-    stops = _read_stops(body)
-    count = body.number("n", int, 1, 128) or 1
-    stream, include_usage = _read_streaming(body)
-    prompt_tokens = measure(prompt, "messages")
+class ChatCompletion(WireFormat):
+    conversation_field = "messages"
 
-    def answer() -> Reply:
-        choices = _choices(prompt, count, limits[0] or limits[1], stops)
-        completion = _completion(model, choices, prompt_tokens)
-        if stream:
-            return stream_reply(chat_chunks(completion, include_usage), choices[0].reason)
-        return json_reply(completion, reason=choices[0].reason)
+    def __init__(self, request: Json, entropy: int) -> None:
+        body = Fields(request)
+        model = options.read_model(body)
+        prompt = _read_prompt(body, entropy)
+        limits = [body.number(key, int, 1) for key in ("max_completion_tokens", "max_tokens")]
+        stream, self._include_usage = _read_streaming(body)
+        self.job = Job(
+            model,
+            prompt,
+            limits[0] or limits[1],
+            stream,
+            stops=_read_stops(body),
+            count=body.number("n", int, 1, 128) or 1,
+            top_logprobs=options.read_logprobs(body, body.optional("logprobs", bool)),
+            sampling=options.read_sampling(body),
+        )
 
-    return answer
+    def body(self, answer: Answer) -> Json:
+        return {
+            "id": f"chatcmpl-{answer.choices[0].id}",
+            "object": "chat.completion",
+            "created": answer.created,
+            "model": self.job.model,
+            "choices": [_choice(index, choice) for index, choice in enumerate(answer.choices)],
+            "usage": _usage(answer),
+        }
 
-
-def _choices(
-    prompt: Prompt, count: int, limit: int | None, stops: tuple[str, ...]
-) -> list[Generation]:
-    # Each variant is a full run of the rules, so a large `n` repeats a few.
-    variants = min(count, _MAX_VARIANTS) if prompt.temperature else 1
-    written = [
-        generate(replace(prompt, seed=prompt.seed + n), limit, stops) for n in range(variants)
-    ]
-    return [written[n % variants] for n in range(count)]
-
-
-def _completion(model: str, choices: list[Generation], prompt_tokens: int) -> Json:
-    return {
-        "id": f"chatcmpl-{choices[0].fingerprint}",
-        "object": "chat.completion",
-        "created": CREATED,
-        "model": model,
-        "choices": [_choice(index, choice) for index, choice in enumerate(choices)],
-        "usage": _usage(prompt_tokens, sum(choice.tokens for choice in choices)),
-    }
+    def stream(self, split: Splitter) -> ChatStream:
+        return ChatStream(split, self._include_usage)
 
 
 def _read_prompt(body: Fields, entropy: int) -> Prompt:
@@ -77,11 +71,9 @@ def _read_prompt(body: Fields, entropy: int) -> Prompt:
     body.allow_only(_KEYS.split(), _MISPLACED)
     for key, successor in (("functions", "tools"), ("function_call", "tool_choice")):
         if body.has(key):
-            message = f"'{key}' is deprecated, and the practice model lacks it. Use '{successor}'."
+            message = f"'{key}' is deprecated, and not supported here. Use '{successor}'."
             raise Refusal(message, key, "unsupported_parameter")
-    for key in ("frequency_penalty", "presence_penalty"):
-        body.number(key, float, -2, 2)
-    for key, kind in (("store", bool), ("logprobs", bool), ("user", str), ("metadata", dict)):
+    for key, kind in (("store", bool), ("user", str), ("metadata", dict)):
         body.optional(key, kind)
     options.check_effort(body, "reasoning_effort")
     prompt = options.with_tools(Prompt(messages), body, nested=True)
@@ -112,15 +104,21 @@ def _read_streaming(body: Fields) -> tuple[bool, bool]:
     return stream, include_usage
 
 
-def _usage(prompt_tokens: int, completion_tokens: int) -> Json:
-    return {
-        "prompt_tokens": prompt_tokens,
-        "completion_tokens": completion_tokens,
-        "total_tokens": prompt_tokens + completion_tokens,
+def _usage(answer: Answer) -> Json:
+    written = sum(choice.tokens for choice in answer.choices)
+    usage: Json = {
+        "prompt_tokens": answer.prompt_tokens,
+        "completion_tokens": written,
+        "total_tokens": answer.prompt_tokens + written,
     }
+    if answer.cached_tokens is not None:
+        usage["prompt_tokens_details"] = {"cached_tokens": answer.cached_tokens}
+    return usage
 
 
-def _finish_reason(written: Generation) -> str:
+def _finish_reason(written: Generation) -> str | None:
+    if not written.finished:
+        return None
     return "length" if written.cut_off else "tool_calls" if written.calls else "stop"
 
 
@@ -134,4 +132,5 @@ def _choice(index: int, written: Generation) -> Json:
     if written.calls:
         message["tool_calls"] = [_call(call) for call in written.calls]
     finish = _finish_reason(written)
-    return {"index": index, "message": message, "logprobs": None, "finish_reason": finish}
+    logprobs = None if written.logprobs is None else {"content": written.logprobs, "refusal": None}
+    return {"index": index, "message": message, "logprobs": logprobs, "finish_reason": finish}

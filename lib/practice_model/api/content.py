@@ -10,8 +10,8 @@ def read_text(message: Fields, key: str, part_types: tuple[str, ...]) -> str:
     if isinstance(value, str):
         return value
     advice = (
-        f'A list here holds parts such as {{"type": "{part_types[0]}", "text": "..."}}, and the '
-        "practice model reads only text. To send a list as data, use json.dumps(value)."
+        f'A list here holds parts such as {{"type": "{part_types[0]}", "text": "..."}}, and '
+        "only text is read here. To send a list as data, use json.dumps(value)."
     )
     texts = []
     for part in message.children(key, advice, if_empty=_TO_STRING):

@@ -1,6 +1,6 @@
 """Refusals, in the error envelope that real APIs use."""
 
-from practice_model.api.reply import Reply, json_reply
+from practice_model.api.reply import Json, Reply, json_reply
 
 
 class Refusal(Exception):
@@ -14,14 +14,16 @@ class Refusal(Exception):
         self.code = code
         self.status = status
 
-    def reply(self) -> Reply:
-        error = {
+    def error(self) -> Json:
+        return {
             "message": str(self),
-            "type": "invalid_request_error",
+            "type": "invalid_request_error" if self.status < 500 else "server_error",
             "param": self.param,
             "code": self.code,
         }
-        return json_reply({"error": error}, self.status)
+
+    def reply(self) -> Reply:
+        return json_reply({"error": self.error()}, self.status)
 
 
 def shown(text: str) -> str:

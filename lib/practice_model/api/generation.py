@@ -1,10 +1,12 @@
-"""Runs the model on a valid request: the context limit, call ids, token limits and usage."""
+"""Runs the simulator on a valid request: the context limit, call ids, token limits and usage."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import replace
 from hashlib import blake2b
 
 from practice_model.api.errors import Refusal
+from practice_model.api.reply import Reply, decision_headers, json_reply, stream_reply
+from practice_model.api.wire_format import Answer, Generation, Job, WireFormat, WrittenCall
 from practice_model.reasoning import decide
 from practice_model.reasoning.types import Decision, Prompt
 from practice_model.tokens import CONTEXT_LIMIT, count_tokens, split_tokens
@@ -14,25 +16,7 @@ CREATED = 1_767_225_600
 FAILED = "The simulator's rules failed on this request"
 
 _MARKUP_TOKENS = 3  # What a chat template spends on opening a message or a call.
-
-
-@dataclass(frozen=True)
-class WrittenCall:
-    id: str
-    name: str
-    arguments: str
-
-
-@dataclass
-class Generation:
-    """What the model wrote before it finished or ran out of tokens."""
-
-    fingerprint: str
-    reason: str
-    text: str | None = None
-    calls: list[WrittenCall] = field(default_factory=list)
-    tokens: int = 0
-    cut_off: bool = False
+_MAX_VARIANTS = 16
 
 
 def measure(prompt: Prompt, param: str) -> int:
@@ -54,10 +38,23 @@ def measure(prompt: Prompt, param: str) -> int:
     return tokens
 
 
-def generate(prompt: Prompt, limit: int | None, stops: tuple[str, ...] = ()) -> Generation:
+def simulate(request: WireFormat, prompt_tokens: int) -> Reply:
+    job = request.job
+    # Each variant is a full run of the rules, so a large `n` repeats a few.
+    variants = min(job.count, _MAX_VARIANTS) if job.prompt.temperature else 1
+    runs = [_generate(replace(job.prompt, seed=job.prompt.seed + n), job) for n in range(variants)]
+    choices = [runs[n % variants][0] for n in range(job.count)]
+    body = request.body(Answer(CREATED, prompt_tokens, choices))
+    headers = decision_headers(runs[0][1])
+    if job.stream:
+        return stream_reply(request.stream(split_tokens).chunks(body, finished=True), headers)
+    return json_reply(body, headers=headers)
+
+
+def _generate(prompt: Prompt, job: Job) -> tuple[Generation, Decision]:
     decision = _decide(prompt)
-    written = Generation(_digest(ascii(prompt)), decision.reason)
-    room = min(limit or CONTEXT_LIMIT, CONTEXT_LIMIT)
+    written = Generation(_digest(ascii(prompt)), finished=True)
+    room = min(job.limit or CONTEXT_LIMIT, CONTEXT_LIMIT)
 
     def spend(text: str) -> str:
         tokens = split_tokens(text)
@@ -67,18 +64,19 @@ def generate(prompt: Prompt, limit: int | None, stops: tuple[str, ...] = ()) -> 
         return "".join(kept)
 
     if decision.text is not None:
-        written.text = spend(_before_stops(decision.text, stops))
+        written.text = spend(_before_stops(decision.text, job.stops))
     for index, call in enumerate(decision.calls):
         if spend(call.name) != call.name:
             break
         arguments = spend(json.dumps(call.arguments, ensure_ascii=False))
-        call_id = "call_" + _digest(f"{written.fingerprint}{index}")
+        call_id = "call_" + _digest(f"{written.id}{index}")
         written.calls.append(WrittenCall(call_id, call.name, arguments))
     if written.text is None and not written.calls:
         written.text = ""
     if written.cut_off:
-        written.reason += f" The reply was cut off at the limit of {room} tokens."
-    return written
+        reason = f"{decision.reason} The reply was cut off at the limit of {room} tokens."
+        decision = replace(decision, reason=reason)
+    return written, decision
 
 
 def _decide(prompt: Prompt) -> Decision:
@@ -92,7 +90,8 @@ def _decide(prompt: Prompt) -> Decision:
         )
         if prompt.json_mode:
             text = json.dumps({"error": text})
-        return Decision(text, (), f"{FAILED}: {type(error).__name__}: {error}")
+        reason = f"{FAILED}: {type(error).__name__}: {error}"
+        return Decision(text, (), reason, declined="its rules failed")
 
 
 def _before_stops(text: str, stops: tuple[str, ...]) -> str:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from practice_model import safe_json
 from practice_model.api.errors import Refusal, shown
 from practice_model.api.fields import Fields
+from practice_model.api.reply import Json
 from practice_model.api.schemas import root_problem, schema_problem
 from practice_model.reasoning.types import Call, Prompt, Tool
 
@@ -36,9 +37,33 @@ def check_effort(fields: Fields, key: str) -> None:
 
 def with_sampling(prompt: Prompt, body: Fields, entropy: int) -> Prompt:
     temperature = body.number("temperature", float, 0, 2) or 0.0
-    body.number("top_p", float, 0, 1)
     seed = body.optional("seed", int, default=entropy if temperature else 0)
     return replace(prompt, temperature=float(temperature), seed=seed)
+
+
+def read_sampling(body: Fields) -> Json:
+    """The settings that only a real model can follow."""
+    given = {
+        "top_p": body.number("top_p", float, 0, 1),
+        "frequency_penalty": body.number("frequency_penalty", float, -2, 2),
+        "presence_penalty": body.number("presence_penalty", float, -2, 2),
+        "logit_bias": _read_bias(body.child("logit_bias")) if body.has("logit_bias") else None,
+    }
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def _read_bias(bias: Fields) -> Json:
+    for key in bias.values:
+        if not (key.isascii() and key.isdigit()):
+            message = f"The keys of 'logit_bias' are token ids, and {shown(key)} is not a number."
+            raise Refusal(message, "logit_bias", "invalid_value")
+    return {key: bias.number(key, float, -100, 100) or 0 for key in bias.values}
+
+
+def read_logprobs(body: Fields, wanted: bool | None) -> int | None:
+    """How many of the likeliest tokens to list at each step. None when none are `wanted`."""
+    top: int = body.number("top_logprobs", int, 0, 20) or 0
+    return top if wanted else None
 
 
 def read_call(call: Fields, call_id: str) -> Call:

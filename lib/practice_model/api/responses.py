@@ -1,14 +1,12 @@
 """POST /responses. Nothing is stored, so every request carries the whole conversation."""
 
-from collections.abc import Callable
-
 from practice_model.api import options
 from practice_model.api.errors import Refusal
 from practice_model.api.fields import Fields
-from practice_model.api.generation import CREATED, Generation, generate, measure
-from practice_model.api.reply import Json, Reply, json_reply, stream_reply
+from practice_model.api.reply import Json
 from practice_model.api.responses_input import read_input
-from practice_model.api.responses_stream import response_chunks
+from practice_model.api.responses_stream import ResponsesStream
+from practice_model.api.wire_format import Answer, Generation, Job, Splitter, WireFormat
 from practice_model.reasoning.types import Prompt
 
 _KEYS = """
@@ -16,7 +14,7 @@ _KEYS = """
     max_tool_calls temperature top_p top_logprobs reasoning stream stream_options store include
     metadata previous_response_id conversation background truncation service_tier user
     safety_identifier prompt_cache_key prompt_cache_options prompt_cache_retention moderation
-    context_management
+    context_management prompt
 """
 _RENAMED = {
     key: f"That belongs to Chat Completions. The Responses API calls it {name}."
@@ -28,32 +26,45 @@ _RENAMED = {
         "reasoning_effort": '"reasoning": {"effort": ...}',
     }.items()
 }
+_STORED = {
+    "previous_response_id": "Send the whole conversation in 'input'.",
+    "conversation": "Send the whole conversation in 'input'.",
+    "prompt": "It names a saved template. Put your text in 'input' or 'instructions'.",
+}
+_FEWEST_TOKENS = 16
 
 
-def accept_response(request: Json, entropy: int) -> Callable[[], Reply]:
-    """Refuses a bad request at once. For a good one, returns the work of answering it."""
-    body = Fields(request)
-    options.read_model(body)
-    prompt = _read_prompt(body, entropy)
-    limit = body.number("max_output_tokens", int, 1)
-    stream = body.optional("stream", bool)
-    input_tokens = measure(prompt, "input")
+class Response(WireFormat):
+    conversation_field = "input"
 
-    def answer() -> Reply:
-        written = generate(prompt, limit)
-        response = _response(request, written, input_tokens)
-        if stream:
-            return stream_reply(response_chunks(response), written.reason)
-        return json_reply(response, reason=written.reason)
+    def __init__(self, request: Json, entropy: int) -> None:
+        self._request = request
+        body = Fields(request)
+        model = options.read_model(body)
+        prompt = _read_prompt(body, entropy)
+        wanted = "message.output_text.logprobs" in body.optional("include", list, default=[])
+        self.job = Job(
+            model,
+            prompt,
+            body.number("max_output_tokens", int, _FEWEST_TOKENS),
+            body.optional("stream", bool, default=False),
+            top_logprobs=options.read_logprobs(body, wanted),
+            sampling=options.read_sampling(body),
+        )
 
-    return answer
+    def body(self, answer: Answer) -> Json:
+        return _response(self._request, answer)
+
+    def stream(self, split: Splitter) -> ResponsesStream:
+        return ResponsesStream(split)
 
 
-def _response(request: Json, written: Generation, input_tokens: int) -> Json:
+def _response(request: Json, answer: Answer) -> Json:
+    written, cached = answer.choices[0], answer.cached_tokens or 0
     return {
-        "id": f"resp_{written.fingerprint}",
+        "id": f"resp_{written.id}",
         "object": "response",
-        "created_at": CREATED,
+        "created_at": answer.created,
         "status": "incomplete" if written.cut_off else "completed",
         "error": None,
         "incomplete_details": {"reason": "max_output_tokens"} if written.cut_off else None,
@@ -63,26 +74,22 @@ def _response(request: Json, written: Generation, input_tokens: int) -> Json:
         "tool_choice": request.get("tool_choice") or "auto",
         "tools": request.get("tools") or [],
         "usage": {
-            "input_tokens": input_tokens,
-            "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+            "input_tokens": answer.prompt_tokens,
+            "input_tokens_details": {"cached_tokens": cached, "cache_write_tokens": 0},
             "output_tokens": written.tokens,
             "output_tokens_details": {"reasoning_tokens": 0},
-            "total_tokens": input_tokens + written.tokens,
+            "total_tokens": answer.prompt_tokens + written.tokens,
         },
     }
 
 
 def _read_prompt(body: Fields, entropy: int) -> Prompt:
     body.allow_only(_KEYS.split(), _RENAMED)
-    for key in ("previous_response_id", "conversation"):
+    for key, advice in _STORED.items():
         if body.has(key):
-            raise Refusal(
-                f"The practice model stores nothing, so it cannot use '{key}'. "
-                "Send the whole conversation in 'input'.",
-                key,
-                "unsupported_parameter",
-            )
-    for key, kind in (("store", bool), ("include", list), ("metadata", dict)):
+            message = f"'{key}' is not supported here, as nothing is stored. {advice}"
+            raise Refusal(message, key, "unsupported_parameter")
+    for key, kind in (("store", bool), ("metadata", dict)):
         body.optional(key, kind)
     if body.has("reasoning"):
         options.check_effort(body.child("reasoning"), "effort")
@@ -95,12 +102,15 @@ def _read_prompt(body: Fields, entropy: int) -> Prompt:
 def _output(written: Generation) -> list[Json]:
     items: list[Json] = []
     if written.text is not None:
+        part: Json = {"type": "output_text", "text": written.text, "annotations": []}
+        if written.logprobs is not None:
+            part["logprobs"] = written.logprobs
         items.append(
             {
                 "type": "message",
-                "id": f"msg_{written.fingerprint}",
+                "id": f"msg_{written.id}",
                 "role": "assistant",
-                "content": [{"type": "output_text", "text": written.text, "annotations": []}],
+                "content": [part],
                 "status": "completed",
             }
         )
@@ -108,7 +118,7 @@ def _output(written: Generation) -> list[Json]:
         items.append(
             {
                 "type": "function_call",
-                "id": f"fc_{written.fingerprint}{index}",
+                "id": f"fc_{written.id}{index}",
                 "call_id": call.id,
                 "name": call.name,
                 "arguments": call.arguments,

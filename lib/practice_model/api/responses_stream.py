@@ -1,9 +1,10 @@
-"""Replays a finished response, from any provider, as the named events of a Responses stream."""
+"""A response as named events: while it is written, or replayed from any provider."""
 
-import json
 from collections.abc import Iterator
+from itertools import count
 
 from practice_model.api.reply import Json
+from practice_model.api.wire_format import Splitter, Stream, event
 from practice_model.tokens import split_tokens
 
 Events = Iterator[tuple[str, Json]]
@@ -15,47 +16,67 @@ _UNWRITTEN: dict[str, Json] = {
 
 
 def response_chunks(response: Json) -> list[bytes]:
-    chunks = []
-    for number, (kind, fields) in enumerate(_events(response)):
-        data = json.dumps({"type": kind, "sequence_number": number, **fields})
-        chunks.append(f"event: {kind}\ndata: {data}\n\n".encode())
-    return chunks
+    return ResponsesStream(split_tokens).chunks(response, finished=True)
 
 
-def _events(response: Json) -> Events:
-    started: Json = response | {
-        "status": "in_progress",
-        "incomplete_details": None,
-        "output": [],
-        "usage": None,
-    }
-    yield "response.created", {"response": started}
-    yield "response.in_progress", {"response": started}
-    for index, item in enumerate(response.get("output") or []):
-        opened = item | _UNWRITTEN.get(item.get("type"), {})
-        yield "response.output_item.added", {"output_index": index, "item": opened}
+class ResponsesStream(Stream):
+    def __init__(self, split: Splitter) -> None:
+        super().__init__(split)
+        self._numbers = count()
+
+    def chunks(self, body: Json, finished: bool) -> list[bytes]:
+        return [
+            event({"type": kind, "sequence_number": next(self._numbers), **fields}, kind)
+            for kind, fields in self._events(body, finished)
+        ]
+
+    def _events(self, response: Json, finished: bool) -> Events:
+        if self._first("created"):
+            started: Json = response | {
+                "status": "in_progress",
+                "incomplete_details": None,
+                "output": [],
+                "usage": None,
+            }
+            yield "response.created", {"response": started}
+            yield "response.in_progress", {"response": started}
+        items = response.get("output") or []
+        for index, item in enumerate(items):
+            yield from self._item_events(index, item, finished or index + 1 < len(items))
+        if finished:
+            yield f"response.{response.get('status') or 'completed'}", {"response": response}
+
+    def _item_events(self, index: int, item: Json, whole: bool) -> Events:
+        if self._first(index, "added"):
+            opened = item | _UNWRITTEN.get(item.get("type", ""), {})
+            yield "response.output_item.added", {"output_index": index, "item": opened}
+        closing = whole and self._first(index, "done")
         place = {"item_id": item.get("id"), "output_index": index}
         if item.get("type") == "function_call":
-            yield from _call_events(item, place)
+            yield from self._call_events(item, place, closing)
         elif item.get("type") == "message":
             for position, part in enumerate(item.get("content") or []):
-                yield from _part_events(part, place | {"content_index": position})
-        yield "response.output_item.done", {"output_index": index, "item": item}
-    yield f"response.{response.get('status') or 'completed'}", {"response": response}
+                yield from self._part_events(part, place | {"content_index": position}, closing)
+        if closing:
+            yield "response.output_item.done", {"output_index": index, "item": item}
 
+    def _part_events(self, part: Json, place: Json, closing: bool) -> Events:
+        text, logprobs = part.get("text") or "", part.get("logprobs") or []
+        key = (place["output_index"], place["content_index"])
+        if self._first(*key, "added"):
+            empty = {"text": "", "logprobs": []} if logprobs else {"text": ""}
+            yield "response.content_part.added", place | {"part": part | empty}
+        for piece in self._new_pieces(text, *key, "text"):
+            new = logprobs[self._advance(len(logprobs), *key, "logprobs") :]
+            yield "response.output_text.delta", place | {"delta": piece, "logprobs": new}
+        if closing:
+            yield "response.output_text.done", place | {"text": text, "logprobs": logprobs}
+            yield "response.content_part.done", place | {"part": part}
 
-def _part_events(part: Json, place: Json) -> Events:
-    text = part.get("text") or ""
-    yield "response.content_part.added", place | {"part": part | {"text": ""}}
-    for token in split_tokens(text):
-        yield "response.output_text.delta", place | {"delta": token, "logprobs": []}
-    yield "response.output_text.done", place | {"text": text, "logprobs": []}
-    yield "response.content_part.done", place | {"part": part}
-
-
-def _call_events(item: Json, place: Json) -> Events:
-    arguments = item.get("arguments") or ""
-    for token in split_tokens(arguments):
-        yield "response.function_call_arguments.delta", place | {"delta": token}
-    whole = {"name": item.get("name"), "arguments": arguments}
-    yield "response.function_call_arguments.done", place | whole
+    def _call_events(self, item: Json, place: Json, closing: bool) -> Events:
+        arguments = item.get("arguments") or ""
+        for piece in self._new_pieces(arguments, place["output_index"], "arguments"):
+            yield "response.function_call_arguments.delta", place | {"delta": piece}
+        if closing:
+            whole = {"name": item.get("name"), "arguments": arguments}
+            yield "response.function_call_arguments.done", place | whole

@@ -88,6 +88,8 @@ def _shape_problem(node: Any) -> str | None:
     for key in _NUMBERS + _COUNTS:
         if key in node and type(node[key]) not in ((int, float) if key in _NUMBERS else (int,)):
             return f'"{key}" must be a {"number" if key in _NUMBERS else "whole number"}'
+    if "array" in _types(node) and "items" not in node:
+        return 'an array needs "items", the schema of what it holds. For anything, use "items": {}'
     return None
 
 

@@ -9,7 +9,7 @@ from socketserver import TCPServer
 
 from practice_model.api.body import MAX_BODY_BYTES, check_size
 from practice_model.api.errors import Refusal
-from practice_model.api.reply import REASON_HEADER, Reply
+from practice_model.api.reply import DECISION_HEADERS, Reply
 from practice_model.api.router import handle
 
 # Told the method, path, body and reply of each request, before the reply is sent.
@@ -102,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in reply.headers.items():
             self.send_header(name, value)
         self.send_header("Access-Control-Allow-Origin", "*")
-        self.send_header("Access-Control-Expose-Headers", REASON_HEADER)
+        self.send_header("Access-Control-Expose-Headers", ", ".join(DECISION_HEADERS))
         self.send_header("Content-Length", str(sum(map(len, reply.chunks))))
         if self.close_connection:
             self.send_header("Connection", "close")

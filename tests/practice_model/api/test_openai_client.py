@@ -9,7 +9,16 @@ from openai.types import Model
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from openai.types.responses import Response, ResponseStreamEvent
 
-from tests.practice_model.api.wire import FLAT_TOOL, RESPONSES, TOOL, USER, events_of, post, send
+from tests.practice_model.api.wire import (
+    FLAT_TOOL,
+    MANY_CITIES,
+    RESPONSES,
+    TOOL,
+    USER,
+    events_of,
+    post,
+    send,
+)
 
 SUM = [{"role": "user", "content": "What is 6 times 7?"}]
 INTRODUCTION = "My name is Ada Quill and I am 36 years old."
@@ -75,15 +84,16 @@ def test_a_refusal_becomes_the_clients_own_error(client):
     assert (refused.value.param, refused.value.code) == ("messages", "empty_array")
 
 
-@pytest.mark.parametrize("limit", [None, 3])
+@pytest.mark.parametrize("limit", [None, 16])
 @pytest.mark.parametrize("with_tools", [False, True])
 def test_replies_pass_strict_validation(with_tools, limit):
-    chat = {"messages": [USER], "tools": [TOOL] * with_tools, "max_tokens": limit}
+    chat = {"messages": [MANY_CITIES], "tools": [TOOL] * with_tools, "max_tokens": limit}
     ChatCompletion.model_validate(post(**chat), strict=True)
     for chunk in events_of(send(**chat, stream=True, stream_options={"include_usage": True})):
         ChatCompletionChunk.model_validate(chunk, strict=True)
 
-    request = {"input": [USER], "tools": [FLAT_TOOL] * with_tools, "max_output_tokens": limit}
+    request = {"input": [MANY_CITIES], "tools": [FLAT_TOOL] * with_tools}
+    request["max_output_tokens"] = limit
     Response.model_validate(post(RESPONSES, **request), strict=True)
     event_type = pydantic.TypeAdapter(ResponseStreamEvent)
     for event in events_of(send(RESPONSES, **request, stream=True)):

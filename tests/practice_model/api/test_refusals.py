@@ -52,6 +52,10 @@ def echoed(**changes):
 ECHOED, NAME = "messages[1].tool_calls[0]", "tools[0].function.name"
 BAD_SCHEMA = ("tools[0].function.parameters", "invalid_function_parameters")
 CHAT_MISTAKES = [
+    (tool(parameters=holding({"type": "array"})), *BAD_SCHEMA, 'needs "items"'),
+    (tool(parameters=holding({"type": ["array", "null"]})), *BAD_SCHEMA, 'needs "items"'),
+    ({"logit_bias": {"cat": 5}}, "logit_bias", "invalid_value", "token ids"),
+    ({"top_logprobs": 21}, "top_logprobs", "integer_above_max_value", "at most 20"),
     (after(RESULT), "messages.[1].role", None, "Keep the model's message"),
     (after(asks(CALL)), "messages", None, "c1 (weather)"),
     (after(asks(CALL, CALL | {"id": "c2"}), RESULT, USER), "messages.[3].role", None, "c2"),
@@ -111,7 +115,9 @@ RESPONSES_MISTAKES = [
     ({"tools": [TOOL]}, "tools[0].name", MISSING, "flat"),
     ({"input": TOO_LONG}, "input", "context_length_exceeded", "16000"),
     ({"messages": [USER]}, "messages", "unknown_parameter", "'input'"),
-    ({"previous_response_id": "r"}, "previous_response_id", "unsupported_parameter", "stores"),
+    ({"previous_response_id": "r"}, "previous_response_id", "unsupported_parameter", "stored"),
+    ({"prompt": {"id": "pmpt_1"}}, "prompt", "unsupported_parameter", "not supported here"),
+    ({"max_output_tokens": 15}, "max_output_tokens", "integer_below_min_value", "at least 16"),
 ]
 
 

@@ -6,9 +6,11 @@ import pytest
 from practice_model import count_tokens
 from practice_model.api import generation
 from practice_model.api.chat_stream import chat_chunks
+from practice_model.reasoning.types import Decision
 from tests.practice_model.api.wire import (
     FLAT_TOOL,
     FUNCTION,
+    MANY_CITIES,
     RESPONSES,
     TOOL,
     USER,
@@ -75,7 +77,7 @@ def test_a_token_limit_cuts_a_call():
     cut = choice(messages=[USER], tools=[TOOL], max_tokens=3)
     assert cut["finish_reason"] == "length"
     assert cut["message"]["tool_calls"][0]["function"]["arguments"] == '{"city'
-    response = post(RESPONSES, input=[USER], tools=[FLAT_TOOL], max_output_tokens=3)
+    response = post(RESPONSES, input=[MANY_CITIES], tools=[FLAT_TOOL], max_output_tokens=16)
     assert response["status"] == "incomplete"
     assert response["incomplete_details"] == {"reason": "max_output_tokens"}
 
@@ -124,6 +126,16 @@ def test_the_reason_travels_outside_the_message():
     reply = send(messages=[USER], tools=[TOOL])
     assert "weather" in unquote(reply.headers["X-Practice-Reason"])
     assert set(body_of(reply)["choices"][0]["message"]) == {"role", "content", "tool_calls"}
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_what_was_declined_travels_in_headers(monkeypatch, stream):
+    decision = Decision("No.", (), "why", declined="é?", unfollowed=("one", "two"))
+    monkeypatch.setattr(generation, "decide", lambda prompt: decision)
+    headers = send(messages=[USER], stream=stream).headers
+    assert unquote(headers["X-Practice-Declined"]) == "é?"
+    assert headers["X-Practice-Unfollowed"] == "one%0Atwo"
+    assert "X-Practice-Suggestion" not in headers
 
 
 def test_a_failure_in_the_rules_is_admitted(monkeypatch):

@@ -29,7 +29,9 @@ def test_a_page_on_another_origin_may_call_and_read_errors(port):
     assert (status, headers["Access-Control-Allow-Headers"]) == (204, "x-a")
     status, headers, _ = request(port, "POST", b"{")
     assert (status, headers["Access-Control-Allow-Origin"]) == (400, "*")
-    assert headers["Access-Control-Expose-Headers"] == "X-Practice-Reason"
+    assert headers["Access-Control-Expose-Headers"].split(", ") == [
+        f"X-Practice-{name}" for name in ("Reason", "Declined", "Suggestion", "Unfollowed")
+    ]
 
 
 def test_a_chunked_body(port):

@@ -6,6 +6,7 @@ from practice_model import handle
 
 CHAT, RESPONSES = "/v1/chat/completions", "/v1/responses"
 USER = {"role": "user", "content": "What is the weather in Oslo?"}
+MANY_CITIES = USER | {"content": "What is the weather in Oslo, Lima, Paris and Rome?"}
 PARAMETERS = {
     "type": "object",
     "properties": {"city": {"type": "string", "description": "The city"}},
