@@ -75,4 +75,11 @@ def test_at_the_root_of_a_host_that_isolates_its_pages(page, site_folder):
     with serve_site(site_folder, sub_path="/", handler=IsolatingHandler) as site:
         assert first_lesson_answers(page, site)
         [worker] = page.workers
+        assert "/app/runtime/worker." in worker.url
         assert worker.evaluate("crossOriginIsolated")
+        assert page.evaluate("crossOriginIsolated")
+
+        with page.expect_worker() as restarted:
+            notebook = Notebook(page, site).restart()
+        assert "/comlink.worker." in restarted.value.url
+        assert notebook.run("print(6 * 7)").printed == "42\n"

@@ -61,6 +61,19 @@ def test_the_kernel_takes_over_the_worker_that_started_early(started):
     assert "/app/runtime/worker." in worker
 
 
+def test_the_private_parts_of_jupyter_that_the_page_uses_are_there(started):
+    """lib/web/src/jupyter/private-api.ts lists them. test_hosting.py covers isolation."""
+    assert len(started.notebook.page.context.pages) == 1, "`_noref` no longer keeps the tab."
+    assert (
+        started.notebook.evaluate(
+            "const files = await app.serviceManager.contents.defaultDrive.storage;"
+            "await files.ready();"
+            "return files.config('name');"
+        )
+        == "JupyterLite Storage - /school/course/app/"
+    )
+
+
 def test_the_first_answer_needs_only_the_listed_files(started, site):
     """After an upgrade, the difference is what to change in site/interface_files.txt."""
     scripts = {url for url in started.requests if url.split("?")[0].endswith((".js", ".bin"))}
@@ -133,15 +146,15 @@ def test_a_file_that_cannot_be_fetched_fails_only_its_cell(notebook):
 
 
 @pytest.mark.parametrize("address", ["index.html", f"read/{LESSON}.html"])
-def test_reading_fetches_ahead_and_then_rehearses_python(page, site, address):
+def test_reading_fetches_ahead_and_then_warms_up_python(page, site, address):
     fetched = set()
     page.on("requestfinished", lambda request: fetched.add(request.url))
     page.add_init_script(
         "addEventListener('DOMContentLoaded', () => delete navigator.deviceMemory)"
     )
-    with page.expect_worker() as rehearsal:
+    with page.expect_worker() as warm_up:
         page.goto(site.url(address))
-    assert rehearsal.value.url in startup_files(site)
+    assert warm_up.value.url in startup_files(site)
     assert startup_files(site) - fetched == set()
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from looplab_site.bundles import Bundles
-from looplab_site.bundles.shell import KERNEL_EXTENSION
 from looplab_site.cache import files_in
 from looplab_site.course import Course
 from looplab_site.errors import BuildError
@@ -64,7 +63,7 @@ def _config(bundles: Bundles, course: Course, kernel: Kernel) -> Any:
         workspacesStorageDrivers=["memoryStorageDriver"],
         disabledExtensions=_read_json(JUPYTER / "disabled_plugins.json"),
         settingsOverrides=_read_json(JUPYTER / "overrides.json"),
-        litePluginSettings={f"{KERNEL_EXTENSION}:kernel": kernel.settings},
+        looplabKernel=kernel.settings,
     )
     return config
 
@@ -73,20 +72,12 @@ def _interface_scripts(bundles: Bundles, config: Any) -> list[str]:
     """The addresses, relative to app/, of the scripts that opening a lesson loads."""
     lines = INTERFACE_FILES.read_text("utf-8").splitlines()
     extensions = config["jupyter-config-data"]["federated_extensions"]
+    chunks = _read_json(bundles.web / "extension" / "static" / "startup.json")
     return [
         *(f"extensions/{extension['name']}/{extension['load']}" for extension in extensions),
         *(line for line in lines if not line.startswith("#")),
-        *(f"{EXTENSION}/{name}" for name in _first_chunks(bundles.web / "extension")),
+        *(f"{EXTENSION}/static/{name}" for name in chunks),
     ]
-
-
-def _first_chunks(extension: Path) -> list[str]:
-    """The chunks behind the modules that our extension exposes, by the names it asks for."""
-    [entry] = extension.glob("static/remoteEntry.*.js")
-    exposed = re.findall(r'"\./\w+":\(\)=>(.*?)\.then', entry.read_text("utf-8"))
-    numbers = sorted(set(re.findall(r"\.e\((\d+)\)", "".join(exposed))))
-    chunks = [path for number in numbers for path in extension.glob(f"static/{number}.*.js")]
-    return [f"static/{path.name}?v={path.name.split('.')[1]}" for path in chunks]
 
 
 def _notebook_page(bundles: Bundles, course: Course, kernel: Kernel, scripts: list[str]) -> str:

@@ -26,7 +26,7 @@ class Kernel:
 
     files: SiteFiles
     settings: dict[str, object]
-    """For JupyterLite's kernel plugin."""
+    """For web/src/jupyter/plugins/python-kernel.ts."""
     early_worker: str
     startup: list[str]
     """What starting Python downloads."""
@@ -64,6 +64,7 @@ def kernel_for(bundles: Bundles, checks: Mapping[str, bytes]) -> Kernel:
         f"import {{ startPython }} from './{loader}';\n"
         f"export const loadPyodide = startPython({json.dumps(runtime)});\n",
     )
+    # The kernel's package has no public name for its worker's script.
     [stock] = bundles.shell.glob(f"extensions/{KERNEL_EXTENSION}/static/comlink.worker.*.js")
     stock_worker = stock.relative_to(bundles.shell).as_posix()
     # The loader is named too, so that it downloads alongside the script that imports it.
@@ -74,6 +75,7 @@ def kernel_for(bundles: Bundles, checks: Mapping[str, bytes]) -> Kernel:
         files=under("runtime", {**shipped, checks_name: checks_pack, **scripts}),
         settings={
             "pyodideUrl": f"./runtime/{start}",
+            "pipliteUrls": [],
             "disablePyPIFallback": True,
             "loadPyodideOptions": {"packages": PRELOADED},
         },

@@ -89,8 +89,11 @@ async function bundleExtension() {
     extension: true,
     mimeExtension: 'lib/renderers.js',
     outputDir: '../extension',
+    rspackConfig: path.relative(stage, path.join(web, 'scripts/rspack.config.cjs')),
     sharedPackages: {
       '@jupyter-notebook/application': { bundled: false, singleton: true },
+      '@jupyterlite/apputils': { bundled: false, singleton: true },
+      '@jupyterlite/pyodide-kernel': { bundled: false, singleton: true },
       '@jupyterlite/services': { bundled: false, singleton: true },
     },
   };

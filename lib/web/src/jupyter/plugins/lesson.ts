@@ -17,6 +17,7 @@ import { h } from '../../ui/dom';
 import { loadCourse } from '../../shared/site';
 import { executor } from '../executor';
 import { LessonPage } from '../lesson-page';
+import { OPEN_IN_THIS_TAB, storageOpened } from '../private-api';
 import { contentProvider } from '../saving';
 import { showMissing } from '../../lesson/not-found';
 import { placeOf } from '../../lesson/position';
@@ -55,12 +56,9 @@ async function openLesson(
 ): Promise<void> {
   const path = new URLSearchParams(location.search).get('path') ?? '';
   const saved = new SavedLesson(path);
-  // JupyterLite's storage library fails if someone else upgrades its database while it does.
-  // The drive has no public way to wait for that without also fetching a file listing.
-  const storageReady = drive['storage'].then((files) => files.ready()).catch(() => undefined);
   const [course, loaded] = await Promise.all([
     loadCourse().catch(() => null),
-    path ? saved.load(storageReady) : null,
+    path ? saved.load(storageOpened(drive)) : null,
     app.started,
   ]);
   if (!loaded) {
@@ -69,8 +67,7 @@ async function openLesson(
   }
   drive.contentProviderRegistry?.register(PROVIDER, contentProvider(saved, loaded.content));
   factory.contentProviderId = PROVIDER;
-  // Without `_noref`, Jupyter Notebook opens a document in a new browser tab.
-  const panel = documents.open(path, factory.name, undefined, { ref: '_noref' }) as NotebookPanel;
+  const panel = documents.open(path, factory.name, undefined, OPEN_IN_THIS_TAB) as NotebookPanel;
   panel.toolbar.hide();
   await panel.context.ready;
 
