@@ -15,6 +15,7 @@ from rich.text import Text
 from typer.core import TyperGroup
 
 from looplab_site import authoring
+from looplab_site.authoring.mutation import check_mutants
 from looplab_site.course import Course, CourseError, bundled_lessons_folder, load_course
 from looplab_site.errors import BuildError
 from looplab_site.grading.command import grade
@@ -142,13 +143,20 @@ def check(
         typer.Argument(metavar="[COURSE] [LESSON]...", help=f"{COURSE_HELP} Then lessons' ids."),
     ] = None,
     lint: Annotated[bool, typer.Option("--lint", help="Only run ruff on the code.")] = False,
+    mutate: Annotated[
+        bool, typer.Option("--mutate", help="Only try the checks on altered solutions.")
+    ] = False,
 ) -> None:
     """Run the lessons, starters, solutions and known wrong answers, without a browser."""
+    if lint and mutate:
+        raise typer.BadParameter("Give --lint or --mutate, one at a time.")
     names = names or []
     given = Path(names.pop(0)) if names and holds_course(Path(names[0])) else None
     folder = course_folder(given)
     if lint:
         problems = authoring.lint_course(folder, only=names or None)
+    elif mutate:
+        problems = check_mutants(folder, only=names or None, on_lesson=show_report)
     else:
         problems = authoring.check_course(folder, only=names or None, on_lesson=show_report)
     for problem in problems:

@@ -1,8 +1,10 @@
 import textwrap
 
 import pytest
+from typer.testing import CliRunner
 
 from looplab_site.authoring.mutation import try_mutants
+from looplab_site.cli import app
 from looplab_site.course import load_course
 from tests.looplab_site.courses import code, line_of, region, write_course
 
@@ -57,6 +59,13 @@ def test_a_check_that_raises_is_reported_at_its_own_line(mutate):
     [problem] = mutate('    assert attempt.call("size", 5) + 0 >= 0\n' + STRONG)[1]
     assert "The check raised TypeError" in problem.message
     assert "Drop `return n`" in problem.message and "+ 0" in line_of(problem.place)
+
+
+def test_the_command_fails_and_shows_the_advice(mutate, tmp_path):
+    mutate(WEAK)
+    result = CliRunner().invoke(app, ["check", str(tmp_path), "--mutate"])
+    assert result.exit_code == 1
+    assert "Five is five." in result.output and "3 problems." in result.output
 
 
 def test_a_check_that_fails_the_solution_proves_nothing(mutate):
