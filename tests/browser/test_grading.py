@@ -72,24 +72,23 @@ def submissions(course, address):
             "C",
             notebook(
                 "a",
-                "import os; open('/tmp/left-behind', 'w').close(); os._exit(1)",
                 "%precision 2\nfrom mine import TWO; open('/tmp/left-behind', 'w').close()",
+                "import nothing",
                 "from looplab import ask\nawait ask('Anyone?')",
                 RIGHT.replace("* 2", "* TWO"),
             ),
+            notebook("b", "import os; os._exit(1)", 'def quadruple(n)\nawait check("quadruple")'),
             items=[helper],
         ),
         "gap": backup(notebook("a", RIGHT.replace("n * 2", "abs(n) * 2")), later),
-        "forger": {**backup(forged), "progress": {"passed": {"double": "2027-01-01"}}},
         "looper": backup(
             notebook("a", RIGHT.replace("return n * 2", "while True: pass")),
             notebook("b", 'quadruple = lambda n: n * 4\nawait check("quadruple")'),
         ),
-        "slips": backup(
-            notebook("a", "import nothing", RIGHT.replace("(n):", "(n)")),
-            notebook("b", 'import os; os._exit(1)\nawait check("quadruple")'),
-        ),
-        "prowler": notebook("a", places, f'{ESCAPES}await check("double")'),
+        "prowler": {
+            **backup(forged, notebook("b", places, f'{ESCAPES}await check("quadruple")')),
+            "progress": {"passed": {"double": "2027-01-01"}},
+        },
         "broken": (RELEASED / "backup.json").read_bytes()[:5000],
     }
 
@@ -127,7 +126,7 @@ def marks(row):
 
 
 def test_progress_is_shown_and_the_courses_own_solutions_pass(marked):
-    assert "[8/8]" in marked["printed"] and "careful: 2.5 of 5.5" in marked["printed"]
+    assert "[6/6]" in marked["printed"] and "careful: 2.5 of 5.5" in marked["printed"]
     assert "Warning" not in marked["printed"]
 
 
@@ -147,7 +146,7 @@ def test_a_hidden_check_counts_and_its_failure_does_not_cost_the_next_lesson(mar
 
 
 def test_recorded_progress_and_a_students_own_check_earn_nothing(marked):
-    assert marked["forger"]["Total"] == "0"
+    assert marked["prowler"]["Total"] == "0"
 
 
 def test_an_endless_loop_costs_one_exercise_and_is_named(marked):
@@ -156,9 +155,8 @@ def test_an_endless_loop_costs_one_exercise_and_is_named(marked):
 
 
 def test_errors_and_crashes_are_named(marked):
-    assert "stopped at line 1 with SyntaxError: expected ':'" in marked["slips"]["feedback"]
-    assert "starts import nothing, stopped at line 1 with Module" in marked["slips"]["feedback"]
-    assert "quadruple: The cell ended Python" in marked["slips"]["Notes"]
+    assert "stopped at line 1 with SyntaxError: expected ':'" in marked["careful"]["feedback"]
+    assert "starts import os; os._exit(1), ended Python with" in marked["careful"]["feedback"]
     assert marked["broken"]["Total"] == "" and "cut short" in marked["broken"]["Notes"]
 
 

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from looplab_site.bundles import Bundles
 from looplab_site.course import Lesson
 
 from .marks import Row, Verdict, best
 from .replay import LessonResult, Limits, Replay
-from .sandbox import Sandbox, open_sandbox
+from .sandbox import open_sandbox
 from .scheme import Scheme, model_answer
 from .students import Student
 
@@ -32,6 +32,25 @@ class Options:
     confined: bool
 
 
+@dataclass
+class _Script:
+    """One student's work while it is being marked."""
+
+    student: Student
+    to_run: list[Lesson]
+    # By lesson id.
+    results: dict[str, LessonResult] = field(default_factory=dict)
+
+    def row(self, scheme: Scheme) -> Row:
+        verdicts = {}
+        for question in scheme.questions:
+            ran = (self.results[x.id] for x in question.lessons if x.id in self.results)
+            verdicts[question.name] = best(
+                [each.verdicts[question.name] for each in ran] or [_MISSING]
+            )
+        return Row(self.student, verdicts)
+
+
 def mark_class(
     scheme: Scheme,
     students: list[Student],
@@ -39,61 +58,38 @@ def mark_class(
     options: Options,
     on_row: Callable[[Row], None] = lambda row: None,
 ) -> Marked:
-    async def run() -> Marked:
-        async with open_sandbox(bundles, options.confined) as sandbox:
-            return await _Marking(scheme, sandbox, options, on_row).run(students)
+    author = Student("", notebooks={lesson.id: model_answer(lesson) for lesson in scheme.lessons})
+    scripts = [
+        _Script(student, [lesson for lesson in scheme.lessons if lesson.id in student.notebooks])
+        for student in (author, *students)
+    ]
 
-    return asyncio.run(run())
+    async def run(waiting: list[_Script], alone: bool) -> None:
+        slots = asyncio.Semaphore(1 if alone else options.jobs)
 
+        async def mark(script: _Script) -> None:
+            async with slots, aclosing(Replay(sandbox, options.limits)) as replay:
+                for lesson in script.to_run:
+                    notebook, names = script.student.notebooks[lesson.id], scheme.names_in(lesson)
+                    script.results[lesson.id] = await replay.mark(lesson, names, notebook)
+            script.to_run = [x for x in script.to_run if _may_be_unfair(script.results[x.id])]
+            if script.student is not author and (alone or not script.to_run):
+                on_row(script.row(scheme))
 
-class _Marking:
-    def __init__(
-        self, scheme: Scheme, sandbox: Sandbox, options: Options, on_row: Callable[[Row], None]
-    ) -> None:
-        self._scheme, self._sandbox, self._options, self._on_row = scheme, sandbox, options, on_row
+        async with open_sandbox(bundles, options.confined, optimised=alone) as sandbox:
+            await asyncio.gather(*map(mark, waiting))
 
-    async def run(self, students: list[Student]) -> Marked:
-        lessons = self._scheme.lessons
-        author = Student("", notebooks={lesson.id: model_answer(lesson) for lesson in lessons})
-        everyone = [author, *students]
-        results: list[dict[str, LessonResult]] = [{} for _ in everyone]
-        slots = asyncio.Semaphore(self._options.jobs)
-
-        def in_doubt(found: dict[str, LessonResult]) -> list[Lesson]:
-            # Sharing the computer with another student's code must never cost a mark.
-            shared = self._options.jobs > 1
-            return [x for x in lessons if shared and x.id in found and _may_be_unfair(found[x.id])]
-
-        async def mark(
-            student: Student, found: dict[str, LessonResult], only: list[Lesson]
-        ) -> None:
-            async with slots, aclosing(Replay(self._sandbox, self._options.limits)) as replay:
-                for lesson in only:
-                    if notebook := student.notebooks.get(lesson.id):
-                        names = self._scheme.names_in(lesson)
-                        found[lesson.id] = await replay.mark(lesson, names, notebook)
-            if student is not author and (only is not lessons or not in_doubt(found)):
-                self._on_row(self._row(student, found))
-
-        pairs = list(zip(everyone, results, strict=True))
-        await asyncio.gather(*(mark(student, found, lessons) for student, found in pairs))
-        for student, found in pairs:
-            if again := in_doubt(found):
-                await mark(student, found, again)
-        solutions, *rows = (self._row(student, found) for student, found in pairs)
-        warnings = [
-            f"The course's own solution to `{name}` does not pass here. {verdict.advice}"
-            for name, verdict in solutions.verdicts.items()
-            if verdict.status != "passed"
-        ]
-        return Marked(rows, warnings)
-
-    def _row(self, student: Student, found: dict[str, LessonResult]) -> Row:
-        verdicts = {}
-        for question in self._scheme.questions:
-            tried = [found[x.id].verdicts[question.name] for x in question.lessons if x.id in found]
-            verdicts[question.name] = best(tried) if tried else _MISSING
-        return Row(student, verdicts)
+    asyncio.run(run(scripts, alone=False))
+    # Sharing the computer must never cost a mark, so these get it to themselves, at full speed.
+    if doubtful := [script for script in scripts if script.to_run]:
+        asyncio.run(run(doubtful, alone=True))
+    solutions, *rows = (script.row(scheme) for script in scripts)
+    warnings = [
+        f"The course's own solution to `{name}` does not pass here. {verdict.advice}"
+        for name, verdict in solutions.verdicts.items()
+        if verdict.status != "passed"
+    ]
+    return Marked(rows, warnings)
 
 
 def _may_be_unfair(result: LessonResult) -> bool:

@@ -25,6 +25,14 @@ _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-sta
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm"}
 _POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; connect-src 'self' data:"
 _START_SECONDS = 120
+_FLAGS = (
+    "--no-proxy-server",
+    # Each profile's unseen window would draw an address bar, at about a second of work.
+    "--disable-features=HttpsUpgrades,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIReloadButton,SpareRendererForSitePerProcess",
+)
+# Halves the work of starting Python, and slows long computations.
+_NO_OPTIMISER = "--js-flags=--liftoff-only"
 
 
 class PythonEnded(Exception):
@@ -58,8 +66,9 @@ class Python:
 
 
 class Sandbox:
-    def __init__(self, chromium: BrowserType, port: int, confined: bool) -> None:
+    def __init__(self, chromium: BrowserType, port: int, confined: bool, optimised: bool) -> None:
         self._chromium, self._port, self._confined = chromium, port, confined
+        self._flags = _FLAGS if optimised else (*_FLAGS, _NO_OPTIMISER)
         self._program = _find_chromium(chromium)
         self._browser: Browser | None = None
         self._launching = asyncio.Lock()
@@ -99,7 +108,7 @@ class Sandbox:
             return await self._chromium.launch(
                 executable_path=self._program,
                 chromium_sandbox=self._confined,
-                args=["--no-proxy-server", f"--host-resolver-rules={rules}"],
+                args=[*self._flags, f"--host-resolver-rules={rules}"],
             )
         except BrowserError as error:
             if self._confined and "sandboxing failed" in error.message:
@@ -112,11 +121,11 @@ class Sandbox:
 
 
 @asynccontextmanager
-async def open_sandbox(bundles: Bundles, confined: bool) -> AsyncIterator[Sandbox]:
+async def open_sandbox(bundles: Bundles, confined: bool, optimised: bool) -> AsyncIterator[Sandbox]:
     """`confined` turns on Chromium's process sandbox, which does not start for root."""
     with _serving(_files(bundles)) as port:
         async with async_playwright() as playwright:
-            yield Sandbox(playwright.chromium, port, confined)
+            yield Sandbox(playwright.chromium, port, confined, optimised)
 
 
 def _find_chromium(chromium: BrowserType) -> str:

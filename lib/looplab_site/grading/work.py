@@ -84,12 +84,13 @@ def _backup(value: Any, typed_name: str) -> Work:
     notebooks, faults = [], []
     files: dict[str, bytes] = {}
     items = [item for item in value["items"] if isinstance(item, dict)]
-    # A lesson's own notebook comes before any copy of it under another name.
-    for item in sorted(items, key=lambda item: len(_text(item.get("path")))):
+    for item in items:
         path = _text(item.get("path"))
         try:
             if item.get("type") == "notebook" or path.endswith(".ipynb"):
-                notebooks.append(_notebook(item.get("content"), path, files))
+                # In a folder are the learner's own notebooks, which may be copies of anyone's.
+                if "/" not in path:
+                    notebooks.append(_notebook(item.get("content"), path, files))
             elif item.get("type") == "file":
                 files[path] = _file(item, taken=sum(map(len, files.values())))
         except UnreadableFile as error:

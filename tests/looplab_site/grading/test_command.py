@@ -27,7 +27,7 @@ def test_missing_chromium_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("LOOPLAB_CHROMIUM", raising=False)
     with pytest.raises(BuildError, match="playwright install chromium"):
-        sandbox.Sandbox(NotDownloaded(), port=0, confined=True)
+        sandbox.Sandbox(NotDownloaded(), port=0, confined=True, optimised=True)
 
 
 def test_submissions_that_are_not_there_are_named(tmp_path):

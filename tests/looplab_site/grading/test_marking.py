@@ -38,7 +38,7 @@ def mark(monkeypatch, scheme):
     browser = Browser()
 
     @asynccontextmanager
-    async def open_sandbox(bundles, confined):
+    async def open_sandbox(bundles, confined, optimised):
         yield browser
 
     def run(*notebooks):

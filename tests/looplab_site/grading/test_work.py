@@ -62,6 +62,11 @@ def test_one_damaged_notebook_does_not_spoil_the_rest_of_a_backup():
     assert work.notebooks[0].files == {"tools.py": b"x = 1", "a.bin": b"\x00\xff"}
 
 
+def test_a_copy_among_the_learners_own_notebooks_is_not_read():
+    copy = {"path": "notebooks/a.ipynb", "type": "notebook", "content": notebook("a", "theirs")}
+    assert read(backup(items=[copy])).notebooks == ()
+
+
 def test_a_key_in_a_cell_goes_no_further():
     work = read(notebook("a", 'key = "sk-' + 'Ab3dEf6hIj9kLm2nOp5qRs8t"'))
     assert work.notebooks[0].cells[0].source == 'key = "[key removed]"'
