@@ -5,7 +5,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { notebookFile } from '../storage/files';
 import { recordStart } from '../storage/progress';
-import { openMyWork } from '../storage/work-element';
+import { openHandIn, openMyWork } from '../storage/work-element';
 import { Header } from '../lesson/header';
 import { lessonEnd } from '../lesson/lesson-end';
 import { handleLinks } from '../lesson/links';
@@ -102,6 +102,7 @@ export class LessonPage {
         item('Add a cell', () => this.actions.add()),
         item('Restart Python', this.restart),
         item('Download this lesson', () => this.download()),
+        item('Hand in…', openHandIn),
       ],
       [
         ...(saved.newerVersion ? [item('Get the new version', () => takeUpdate(saved))] : []),

@@ -18,10 +18,14 @@ function isRandom(text: string): boolean {
   );
 }
 
+/** Everything in the text that has the shape of an API key. */
+export function findKeys(text: string): string[] {
+  const random = (shape: RegExp) => [...text.matchAll(shape)].filter(([, tail]) => isRandom(tail));
+  return [...random(KEY_SHAPE).map(([key]) => key), ...random(NAMED_KEY).map(([, key]) => key)];
+}
+
 export function looksLikeKey(text: string): boolean {
-  return [...text.matchAll(KEY_SHAPE), ...text.matchAll(NAMED_KEY)].some(([, tail]) =>
-    isRandom(tail),
-  );
+  return findKeys(text).length > 0;
 }
 
 /** Whether the text has this key, or something shaped like one. Fillers such as "ollama" pass. */

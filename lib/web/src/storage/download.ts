@@ -6,7 +6,7 @@ import { makeBackup, withoutKey } from './backup';
 import { fromBase64 } from '../shared/base64';
 import type { Item } from './copies';
 
-function download(name: string, content: BlobPart, type: string): void {
+export function download(name: string, content: BlobPart, type: string): void {
   const href = URL.createObjectURL(new Blob([content], { type }));
   h('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -1,4 +1,4 @@
-/** `<looplab-work>`: a button that opens the "My work" dialog. Attribute: `label`. */
+/** The buttons `<looplab-work>` and `<looplab-hand-in>`, which open dialogs. Attribute: `label`. */
 
 import controls from '../ui/controls.css';
 import { h } from '../ui/dom';
@@ -10,17 +10,26 @@ export async function openMyWork(options: { copiesOf?: string } = {}): Promise<v
   showWorkDialog(options);
 }
 
-class WorkElement extends HTMLElement {
-  connectedCallback(): void {
-    followClearing();
-    if (this.shadowRoot) return;
-    const button = h(
-      'button',
-      { class: 'button', part: 'button', 'aria-haspopup': 'dialog', onclick: () => openMyWork() },
-      this.getAttribute('label') ?? 'My work',
-    );
-    this.attachShadow({ mode: 'open' }).append(h('style', null, controls), button);
-  }
+export async function openHandIn(): Promise<void> {
+  const { showHandInDialog } = await import('./hand-in-dialog');
+  showHandInDialog();
 }
 
-if (!customElements.get('looplab-work')) customElements.define('looplab-work', WorkElement);
+function defineButton(tag: string, label: string, open: () => Promise<void>): void {
+  class DialogButton extends HTMLElement {
+    connectedCallback(): void {
+      followClearing();
+      if (this.shadowRoot) return;
+      const button = h(
+        'button',
+        { class: 'button', part: 'button', 'aria-haspopup': 'dialog', onclick: () => open() },
+        this.getAttribute('label') ?? label,
+      );
+      this.attachShadow({ mode: 'open' }).append(h('style', null, controls), button);
+    }
+  }
+  if (!customElements.get(tag)) customElements.define(tag, DialogButton);
+}
+
+defineButton('looplab-work', 'My work', openMyWork);
+defineButton('looplab-hand-in', 'Hand in', openHandIn);
