@@ -10,10 +10,10 @@ from typing import Any
 import js
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.getipython import get_ipython
-from pyodide.ffi import create_proxy
+from pyodide.ffi import can_run_sync, create_proxy
 
 from looplab import hosts, providers
-from looplab.browser import network
+from looplab.browser import network, packages
 from looplab.http import Request, Response
 from looplab.notebook import upstream
 from looplab.notebook.hooks import CellHooks
@@ -32,6 +32,9 @@ class BrowserHost(PageHost):
 
     async def fetch(self, request: Request) -> Response:
         return await network.fetch(request)
+
+    def can_block(self) -> bool:
+        return bool(can_run_sync())
 
     def _publish(self, output_id: str, bundle: hosts.Bundle, *, update: bool) -> None:
         self.printer.flush()
@@ -52,10 +55,11 @@ class _Kernel:
         self._hooks = CellHooks(shell)
         self._channel: Any = None
         self._channel_name = ""
-        link = PageLink(lambda text: self._channel.postMessage(text))
+        link = PageLink(lambda text: self._channel and self._channel.postMessage(text))
         self._on_message = create_proxy(lambda event: link.receive(event.data))
         self._host = BrowserHost(shell, link, _DATABASES)
         hosts.install(self._host)
+        packages.install(shell, link)
         self._run = upstream.replace_run(shell, self.run)
 
     async def run(self, code: str) -> Any:
@@ -69,6 +73,8 @@ class _Kernel:
         self._shell.last_execution_result = None
         try:
             reply = await self._run(code)
+            # This draws matplotlib's figures. The kernel leaves it out after a cell with `await`.
+            self._shell.events.trigger("post_execute")
         finally:
             self._hooks.end(self._shell.last_execution_result)
             printer.flush()

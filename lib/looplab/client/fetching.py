@@ -1,6 +1,6 @@
 """`pyfetch`: one request, routed, limited, recorded and explained. It never retries."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,7 +27,12 @@ async def pyfetch(
     Raises OSError if no answer comes, or if the server is silent for `timeout` seconds.
     """
     request = arguments.build_request(url, method, headers, body, timeout, options)
-    return await _Exchange(settings.with_stand_in(request)).run()
+    return await start(request)
+
+
+def start(request: Request) -> Coroutine[Any, Any, Response]:
+    """Counts and records the call here, in the caller's frame. Awaiting the result sends it."""
+    return _Exchange(settings.with_stand_in(request)).run()
 
 
 class _Exchange:

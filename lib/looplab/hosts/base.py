@@ -39,6 +39,10 @@ class Host(ABC):
 
         return await sockets.fetch(request)
 
+    def can_block(self) -> bool:
+        """Whether a plain function can wait for a coroutine."""
+        return True
+
     def load_database(self, name: str) -> Path:
         """The file that holds this database. It need not exist yet."""
         return database_file(Path(os.environ.get("LOOPLAB_DATA") or "looplab-data"), name)

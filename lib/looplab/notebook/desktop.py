@@ -7,6 +7,7 @@ from looplab import hosts
 from looplab.hosts.terminal import TerminalHost
 from looplab.notebook.hooks import CellHooks
 from looplab.notebook.outputs import ShellOutputs
+from looplab.packages import connect_sdks
 
 
 class DesktopHost(ShellOutputs, TerminalHost):
@@ -20,5 +21,6 @@ def install() -> None:
     if getattr(shell, "kernel", None) is None:
         return
     hosts.install(DesktopHost(shell))
+    connect_sdks()
     # The cell that imports looplab has started already, so no hook will announce it.
     CellHooks(shell).begin(shell.user_ns.get("In", [""])[-1])

@@ -14,7 +14,7 @@ from looplab.hosts.notes import Note
 from looplab.http import misuse_errors
 
 _NEVER_AWAITED = r"coroutine '(.+)' was never awaited"
-_NOT_IN_A_BROWSER = {"requests", "httpx", "openai", "anthropic", "aiohttp", "urllib3"}
+_HTTP_LIBRARIES = {"requests", "httpx", "aiohttp", "urllib3"}
 
 _HOLDERS = (list, tuple, set, dict, BaseException, TracebackType, FrameType)
 _MAX_REACHABLE = 10_000
@@ -96,13 +96,27 @@ def explain(error: BaseException, source: str = "") -> Note | None:
             "A notebook does not need asyncio.run",
             "Write `await main()` instead of `asyncio.run(main())`.",
         )
-    if isinstance(error, ModuleNotFoundError) and error.name in _NOT_IN_A_BROWSER:
+    if isinstance(error, ModuleNotFoundError) and error.name in _HTTP_LIBRARIES:
         return Note(
             f"{error.name} is not installed here",
             "This course makes its requests with `pyfetch`, so that you can see all that is sent: "
             "`from looplab import pyfetch`.",
         )
+    if isinstance(error, ModuleNotFoundError) and error.name and hosts.current().origin:
+        return _not_installed(error.name)
+    if isinstance(error, SyntaxError) and re.match(r"\s*pip3? +install", error.text or ""):
+        return Note("Write %pip here", "This is not Python. Start the line with `%pip install`.")
     return None
+
+
+def _not_installed(module: str) -> Note | None:
+    if "." in module or module in sys.stdlib_module_names:
+        return None
+    return Note(
+        f"Python cannot find {module}",
+        f"If it is a package, run `%pip install` with the package's name, often just `{module}`, "
+        "and then this cell again. What you install lasts until Python restarts.",
+    )
 
 
 def _forgot_await(name: str | None) -> Note:

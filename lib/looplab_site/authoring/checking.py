@@ -16,6 +16,7 @@ from looplab_site.course.settings import read_settings
 from looplab_site.course.text import read_text
 
 from .answers import Answer, read_answers
+from .course_packages import course_packages
 from .references import broken_links, missing_from_site
 from .results import CellRun
 from .runner import CELL_SECONDS, LessonRun
@@ -54,14 +55,17 @@ def check_course(
             lessons.append(shelf.lesson(lesson_id))
         except CourseError as error:
             report(lesson_id, "cannot be read", [_problem(error)])
-    faults = {lesson.id: list(missing_from_site(lesson, shelf.folders)) for lesson in lessons}
-    # Running these would say the same again, or pass on what this computer has installed.
-    runnable = [lesson for lesson in lessons if not any(unavailable(lesson))]
-    results = iter(each_lesson(prove, runnable, patience=CELL_SECONDS))
-    for lesson in lessons:
-        result = next(results)[1] if lesson in runnable else ("cannot run on the site", [])
-        summary, found = ("did not finish", [result]) if isinstance(result, Problem) else result
-        report(lesson.id, summary, [*faults[lesson.id], *_missing_help(lesson), *found])
+    with course_packages(shelf.settings) as names:
+        faults = {
+            lesson.id: list(missing_from_site(lesson, shelf.folders, names)) for lesson in lessons
+        }
+        # Running these would say the same again, or pass on what this computer has installed.
+        runnable = [lesson for lesson in lessons if not any(unavailable(lesson, names))]
+        results = iter(each_lesson(prove, runnable, patience=CELL_SECONDS))
+        for lesson in lessons:
+            result = next(results)[1] if lesson in runnable else ("cannot run on the site", [])
+            summary, found = ("did not finish", [result]) if isinstance(result, Problem) else result
+            report(lesson.id, summary, [*faults[lesson.id], *_missing_help(lesson), *found])
     try:
         shelf.require_consistent(shelf.with_listed(lessons))
     except CourseError as error:

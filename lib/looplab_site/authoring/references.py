@@ -16,11 +16,13 @@ from looplab_site.course.prose import (
 from .site_limits import unavailable
 
 
-def missing_from_site(lesson: Lesson, lesson_ids: Collection[str]) -> Iterator[Problem]:
+def missing_from_site(
+    lesson: Lesson, lesson_ids: Collection[str], packages: Collection[str] = ()
+) -> Iterator[Problem]:
     for cell in lesson.written_cells:
         if cell.kind == "markdown":
             yield from broken_links(cell, lesson_ids, lesson.downloads)
-    yield from unavailable(lesson)
+    yield from unavailable(lesson, packages)
 
 
 def broken_links(

@@ -28,6 +28,7 @@ from looplab.errors import Stopped
 from looplab.exercises.checking import _solved as solved_now
 from looplab.hosts import database_file
 from looplab.hosts.headless import HeadlessHost
+from looplab.packages import connect_sdks
 from looplab.providers import settings
 from looplab.providers.endpoint import PRACTICE, Endpoint
 from looplab.runtime import cell as cells
@@ -172,6 +173,7 @@ class LessonRun:
 
     def _run(self, cell: Cell, answers: Answers) -> CellRun:
         self._reached(cell.place)
+        connect_sdks()
         surroundings = _Surroundings(answers, self)
         result = CellRun(cell, surroundings.outputs, prompts=surroundings.prompts)
         with ExitStack() as stack:

@@ -27,7 +27,12 @@ MISSING_STANDARD = """
     winreg winsound xdrlib
 """.split()  # noqa: SIM905
 # What every site has beside the standard library.
-ON_EVERY_SITE = frozenset(["IPython", "looplab", "practice_model", "pygments", "js", "pyodide"])
+ON_EVERY_SITE = frozenset(
+    """
+    IPython js looplab practice_model pygments pyodide
+    annotated_types anyio httpx2 openai pydantic pydantic_ai pydantic_core typing_extensions
+    """.split()  # noqa: SIM905
+)
 _CATCHES_IMPORT = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception)\b")
 _LIBRARY = Path(__file__).parents[2]
 _AUDITED = {
@@ -68,7 +73,8 @@ def _lacking(module: str) -> str:
         return f"The browser's Python has no `{module}` module."
     return (
         f"The site has no module `{module}`, whatever this computer has. If it is your own, put "
-        f"`{module}.py` beside the lesson."
+        f"`{module}.py` beside the lesson. If it is a package, list it under `packages` in "
+        "course.toml."
     )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from looplab_site.bundles.library import build_library
 from looplab_site.bundles.runtime import build_runtime
 from looplab_site.bundles.shell import build_shell
+from looplab_site.bundles.site_packages import build_site_packages
 from looplab_site.bundles.web import build_web
 from looplab_site.progress import Progress, silent
 
@@ -27,6 +28,8 @@ class Bundles:
     """Pyodide, the standard library and the kernel's packages."""
     library: Path
     """`looplab` and `practice_model`, packed for the browser."""
+    packages: Path
+    """`openai`, `pydantic` and Pydantic AI, which a notebook fetches on their first import."""
 
     def copy_to(self, folder: Path) -> None:
         for name, part in asdict(self).items():
@@ -43,4 +46,5 @@ def build_bundles(progress: Progress = silent) -> Bundles:
         web=web,
         runtime=runtime.shipped,
         library=build_library(runtime, progress),
+        packages=build_site_packages(runtime, progress),
     )

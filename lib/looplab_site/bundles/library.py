@@ -5,7 +5,7 @@ from pathlib import Path
 
 from looplab_site.bundles.packs import split_into_packs
 from looplab_site.bundles.runtime import IN_PYODIDE, Runtime
-from looplab_site.bundles.sources import PACKAGES, package_files
+from looplab_site.bundles.sources import ON_FIRST_USE, PACKAGES, package_files
 from looplab_site.bundles.tools import install_npm_packages, run_in_pyodide
 from looplab_site.cache import cached, files_in, fingerprint, write_files
 from looplab_site.progress import Progress
@@ -25,7 +25,10 @@ def build_library(runtime: Runtime, progress: Progress) -> Path:
             files = {f"site-packages/{n}": p.read_bytes() for n, p in files_in(folder).items()}
         # Only a traceback reads a source, apart from the script that IPython runs as it starts.
         later = {n: files.pop(n) for n in list(files) if n.endswith(".py") and n != STARTUP_SCRIPT}
+        later |= {n: files.pop(n) for n in list(files) if ON_FIRST_USE.search(n)}
         write_files(split_into_packs("library", files, later), out)
 
-    key = fingerprint(runtime.folder.name, *sources, *sources.values())
+    key = fingerprint(
+        runtime.folder.name, Path(__file__), ON_FIRST_USE.pattern, *sources, *sources.values()
+    )
     return cached("library", key, make)

@@ -5,8 +5,8 @@ packs. Every other file, sources included, goes into packs that are fetched on f
 """
 
 import json
+import re
 import shutil
-import sys
 import tempfile
 import zipfile
 from dataclasses import dataclass
@@ -20,9 +20,9 @@ from looplab_site.bundles.tools import (
     NETWORK_ADVICE,
     WEB,
     install_npm_packages,
-    run,
     run_in_pyodide,
 )
+from looplab_site.bundles.wheels import Wheel, download_wheels
 from looplab_site.cache import cached, files_in, fingerprint, write_files
 from looplab_site.progress import Progress
 
@@ -31,8 +31,10 @@ IN_PYODIDE = HERE / "in_pyodide"
 REQUIREMENTS = HERE / "browser-requirements.txt"
 PYODIDE = MODULES / "pyodide"
 KERNEL_WHEELS = ("ipykernel", "piplite", "pyodide_kernel")
+# Completion stubs for Django and Python 2. Listing each file would cost time at start-up.
+UNUSED = re.compile(r"jedi/third_party/(django-stubs|typeshed/\w+/2)/")
 # Taken on import, so that it describes the code that is running even if the files then change.
-BUILDER = fingerprint(*(HERE / name for name in ("runtime.py", "library.py", "packs.py")))
+BUILDER = fingerprint(*(HERE / name for name in ("runtime.py", "wheels.py", "packs.py")))
 
 
 @dataclass(frozen=True)
@@ -54,23 +56,24 @@ def pyodide_version() -> str:
     return str(package["devDependencies"]["pyodide"])
 
 
-def browser_wheels(progress: Progress) -> list[Path]:
-    """The pinned wheels from PyPI, and those that come with the kernel's extension."""
-
+def pinned_wheels(requirements: Path, progress: Progress) -> list[Path]:
     def download(out: Path) -> None:
-        with progress("Downloading the kernel's packages"):
-            run(
-                *(sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"),
-                *("--only-binary=:all:", "--python-version=3.14", "--require-hashes"),
-                *("--requirement", REQUIREMENTS, "--dest", out),
-                doing="download the kernel's packages from PyPI",
+        with progress("Downloading packages for the browser"):
+            download_wheels(
+                *("--require-hashes", "--requirement", requirements),
+                out=out,
+                doing="download the browser's packages from PyPI",
                 advice=NETWORK_ADVICE,
             )
 
-    downloaded = cached("wheels", fingerprint(REQUIREMENTS), download)
+    return sorted(cached("wheels", fingerprint(requirements), download).glob("*.whl"))
+
+
+def browser_wheels(progress: Progress) -> list[Path]:
+    """The pinned wheels from PyPI, and those that come with the kernel's extension."""
     bundled = kernel_extension() / "static" / "pypi"
     own = [wheel for name in KERNEL_WHEELS for wheel in bundled.glob(f"{name}-*.whl")]
-    return [*sorted(downloaded.glob("*.whl")), *own]
+    return [*pinned_wheels(REQUIREMENTS, progress), *own]
 
 
 def build_runtime(progress: Progress) -> Runtime:
@@ -78,23 +81,23 @@ def build_runtime(progress: Progress) -> Runtime:
 
     def make(out: Path) -> None:
         install_npm_packages(progress)
-        wheels = browser_wheels(progress)
+        wheels = [Wheel.read(path) for path in browser_wheels(progress)]
         runtime = Runtime(out)
         with progress("Compiling what Python needs to start"):
             _unpack(wheels, runtime.tree)
-            _ship(runtime, _files_used_at_startup(runtime.tree, imports))
+            _ship(runtime, wheels, _files_used_at_startup(runtime.tree, imports))
 
     code = (BUILDER, IN_PYODIDE, HERE / "licenses")
     versions = [pyodide_version(), installed("jupyterlite-pyodide-kernel").version]
     return Runtime(cached("runtime", fingerprint(REQUIREMENTS, *code, *versions, *imports), make))
 
 
-def _unpack(wheels: list[Path], tree: Path) -> None:
+def _unpack(wheels: list[Wheel], tree: Path) -> None:
     with zipfile.ZipFile(PYODIDE / "python_stdlib.zip") as archive:
         archive.extractall(tree)
     for wheel in wheels:
-        with zipfile.ZipFile(wheel) as archive:
-            archive.extractall(tree / "site-packages")
+        used = {name: data for name, data in wheel.files.items() if not UNUSED.match(name)}
+        write_files(used, tree / "site-packages")
     shutil.copy(IN_PYODIDE / "looplab_boot.py", tree / "site-packages")
 
 
@@ -106,7 +109,7 @@ def _files_used_at_startup(tree: Path, imports: list[str]) -> dict[str, list[str
         return dict(json.loads((work / "used.json").read_text()))
 
 
-def _ship(runtime: Runtime, used: dict[str, list[str]]) -> None:
+def _ship(runtime: Runtime, wheels: list[Wheel], used: dict[str, list[str]]) -> None:
     files = {name: path.read_bytes() for name, path in files_in(runtime.tree).items()}
     core, kernel = ({name: files.pop(name) for name in used[part]} for part in ("core", "kernel"))
     installed_files = {n: files.pop(n) for n in list(files) if n.startswith("site-packages/")}
@@ -120,22 +123,14 @@ def _ship(runtime: Runtime, used: dict[str, list[str]]) -> None:
         # Named .js because many servers, Debian's nginx among them, do not know .mjs.
         f"{folder}/pyodide.asm.js": (PYODIDE / "pyodide.asm.mjs").read_bytes(),
         "lock.json": json.dumps({"info": lock["info"], "packages": {}}).encode(),
-        "licenses.json": json.dumps({"packages": _licenses(runtime.tree)}).encode(),
+        "licenses.json": json.dumps({"packages": _licenses(wheels)}).encode(),
     }
     write_files(shipped, runtime.shipped)
 
 
-def _licenses(tree: Path) -> list[dict[str, str]]:
-    found = [
+def _licenses(wheels: list[Wheel]) -> list[dict[str, str]]:
+    own = [
         {"name": path.stem, "extractedText": path.read_text(encoding="utf-8")}
         for path in sorted((HERE / "licenses").glob("*.txt"))
     ]
-    for info in sorted((tree / "site-packages").glob("*.dist-info")):
-        name, version = info.stem.rsplit("-", 1)
-        texts = [
-            path.read_text(encoding="utf-8")
-            for path in files_in(info).values()
-            if path.name.upper().startswith(("LICEN", "COPYING", "AUTHORS"))
-        ]
-        found.append({"name": name, "versionInfo": version, "extractedText": "\n".join(texts)})
-    return found
+    return own + [wheel.license for wheel in wheels]

@@ -1,6 +1,7 @@
 """The project's own Python that runs in the browser."""
 
 import ast
+import re
 import sys
 from pathlib import Path
 
@@ -9,6 +10,11 @@ from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
 
 PACKAGES = ("looplab", "practice_model")
+# Left out of start-up, with the standard modules that only they import.
+ON_FIRST_USE = re.compile(
+    r"looplab/(packages/(__pycache__/)?(?!__init__|import_hooks|pyodide_lock|status_line)\w+"
+    r"|browser/(__pycache__/)?installer)\."
+)
 
 
 def package_files(*packages: str) -> dict[str, Path]:
@@ -25,6 +31,8 @@ def standard_imports() -> list[str]:
     """The standard modules that the library imports at the top of a file."""
     names: set[str] = set()
     for name, path in package_files(*PACKAGES).items():
+        if ON_FIRST_USE.match(name):
+            continue
         if name.endswith(".py") and not name.endswith(("/server.py", "/__main__.py")):
             names.update(_imports_of(path))
     return sorted(name for name in names if name.split(".")[0] in sys.stdlib_module_names)

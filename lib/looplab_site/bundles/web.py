@@ -15,6 +15,9 @@ def build_web(progress: Progress) -> Path:
             run(node(), WEB / "scripts" / "bundle.js", out, doing="bundle the TypeScript")
         shutil.copy(LIB.parent / "LICENSE", out)
 
-    shared_data = sorted((LIB / "looplab").rglob("*.json"))
+    shared_data = [
+        *sorted((LIB / "looplab").rglob("*.json")),
+        LIB / "looplab_site/course/math.json",
+    ]
     key = fingerprint(WEB / "src", WEB / "scripts", WEB / "package-lock.json", *shared_data)
     return cached("web", key, make)

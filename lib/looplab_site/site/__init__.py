@@ -4,6 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
+from looplab_site.authoring.course_packages import course_packages
 from looplab_site.authoring.references import missing_from_site
 from looplab_site.bundles import build_bundles
 from looplab_site.cache import cache_folder, files_in
@@ -16,6 +17,7 @@ from looplab_site.site.downloads import licenses_text, practice_model_app
 from looplab_site.site.files import SiteFiles, under
 from looplab_site.site.leaks import refuse_keys
 from looplab_site.site.lessons import checks_sources, lesson_files, notebook_files
+from looplab_site.site.packages import packages_for
 from looplab_site.site.publish import claim, publish
 
 
@@ -30,11 +32,15 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
     data = lesson_files(course)
     refuse_keys({**notebooks, **checks, **listing, **data}, course)
     bundles = build_bundles(progress)
-    with tempfile.TemporaryDirectory() as scratch:
+    with (
+        course_packages(course.settings, progress) as importable,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
         with progress("Running the lessons for their reading pages"):
             problems = write_pages(course, Path(scratch), cache_dir=cache_folder() / "pages")
         pages = files_in(Path(scratch))
         refuse_keys(pages, course)
+        licenses = packages_for(bundles, course.settings.packages).licenses
         files: SiteFiles = {
             **under("app", {**app_files(bundles, course, checks), **notebooks}),
             **under("assets", files_in(bundles.web / "assets")),
@@ -42,11 +48,12 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
             **listing,
             **data,
             "downloads/practice_model.pyz": practice_model_app(),
-            "licenses.txt": licenses_text(bundles).encode(),
+            "licenses.txt": licenses_text(bundles, licenses).encode(),
             # Without it, GitHub Pages drops files whose names start with an underscore.
             ".nojekyll": b"",
         }
         with progress("Writing the site"):
             publish(files, out)
     known = lesson_folders(course.folder) | lesson_folders(bundled_lessons_folder())
-    return [p for lesson in course.lessons for p in missing_from_site(lesson, known)] + problems
+    missing = (missing_from_site(lesson, known, importable) for lesson in course.published)
+    return [problem for found in missing for problem in found] + problems

@@ -28,11 +28,12 @@ def practice_model_app() -> bytes:
     return b"#!/usr/bin/env python3\n" + archive
 
 
-def licenses_text(bundles: Bundles) -> str:
+def licenses_text(bundles: Bundles, of_packages: list[Path]) -> str:
     """The licence of everything that the site bundles. Packages with one text share an entry."""
     listings: list[Path] = [
         *(part / "licenses.json" for part in (bundles.web, bundles.runtime)),
         *sorted(bundles.shell.rglob("*licenses.json")),
+        *of_packages,
     ]
     names_by_text = {(bundles.web / "LICENSE").read_text("utf-8").strip(): {"Looplab"}}
     for listing in listings:

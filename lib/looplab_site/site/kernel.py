@@ -1,7 +1,7 @@
 """The files in app/runtime/, from which the kernel's worker starts Python."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from looplab_site.bundles import Bundles
@@ -10,6 +10,7 @@ from looplab_site.bundles.packs import hashed_name, startup_pack
 from looplab_site.bundles.shell import KERNEL_EXTENSION
 from looplab_site.cache import files_in
 from looplab_site.site.files import SiteFiles, under
+from looplab_site.site.packages import packages_for
 
 LIBRARY = "/lib/python3.14"
 ENVIRONMENT = {
@@ -32,12 +33,15 @@ class Kernel:
     """What starting Python downloads."""
 
 
-def kernel_for(bundles: Bundles, checks: Mapping[str, bytes]) -> Kernel:
+def kernel_for(bundles: Bundles, checks: Mapping[str, bytes], wanted: Sequence[str] = ()) -> Kernel:
+    """`wanted` is the `packages` of course.toml."""
+    packages = packages_for(bundles, wanted)
+    of_course = {**checks, "looplab_packages.json": packages.index}
     shipped = {**files_in(bundles.runtime), **files_in(bundles.library)}
     lock = json.loads(shipped.pop("lock.json").read_bytes())
     del shipped["licenses.json"]
     checks_name, checks_pack = startup_pack(
-        "checks", {f"site-packages/{name}": source for name, source in checks.items()}
+        "checks", {f"site-packages/{name}": source for name, source in of_course.items()}
     )
     [core] = [name for name in shipped if name.startswith("core.")]
     packs = [*(name for name in shipped if "/" not in name and name != core), checks_name]
@@ -72,7 +76,7 @@ def kernel_for(bundles: Bundles, checks: Mapping[str, bytes]) -> Kernel:
     worker = add_script("worker", "".join(f"import '{name}';\n" for name in imports))
 
     return Kernel(
-        files=under("runtime", {**shipped, checks_name: checks_pack, **scripts}),
+        files=under("runtime", {**shipped, **packages.files, checks_name: checks_pack, **scripts}),
         settings={
             "pyodideUrl": f"./runtime/{start}",
             "pipliteUrls": [],

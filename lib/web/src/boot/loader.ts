@@ -3,7 +3,7 @@
 import { loadPyodide, type PyodideAPI } from 'pyodide';
 
 import { WARM_UP_WORKER } from './warm-up';
-import { DeferredPacks, type FileSystem, fetchPack, installPack, type Pack } from './packs';
+import { DeferredPacks, type FileSystem, fetchPack, fetchPackNow, installPack, type Pack } from './packs';
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
@@ -67,7 +67,16 @@ async function boot(runtime: Runtime): Promise<PyodideAPI> {
   for (const pack of (await rest) ?? []) {
     installPack(pyodide.FS as FileSystem, runtime.env.PYTHONPATH, pack, deferred);
   }
+  pyodide.registerJsModule('looplab_packs', sitePackages(pyodide.FS as FileSystem));
   pyodide.runPython(START_KERNEL);
   setTimeout(() => void deferred.fetchAll(), BACKGROUND_DELAY_MS);
   return pyodide;
+}
+
+/** How Python fetches one of the site's packages. Paths in these packs start at the root. */
+function sitePackages(fs: FileSystem) {
+  const urlOf = (name: string) => new URL(`packages/${name}`, import.meta.url).href;
+  const deferred = new DeferredPacks(urlOf);
+  const install = (name: string) => installPack(fs, '', fetchPackNow(urlOf(name)), deferred);
+  return { urlOf, install };
 }

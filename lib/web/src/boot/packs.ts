@@ -3,7 +3,7 @@
  * the files of the deferred packs, which exist from the start but are downloaded when first read.
  */
 
-import { unzipSync } from 'fflate';
+import { gunzipSync, unzipSync } from 'fflate';
 
 import { wantsToSaveData } from '../shared/network';
 
@@ -43,6 +43,11 @@ export async function fetchPack(url: string): Promise<Pack> {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new Error(`Python could not start, because ${url} did not load: ${reason}`, { cause });
   }
+}
+
+/** Downloads a pack of the same form in the middle of an import. */
+export function fetchPackNow(url: string): Pack {
+  return unzipSync(gunzipSync(fetchNow(url)));
 }
 
 async function gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
@@ -109,7 +114,7 @@ export class DeferredPacks {
   }
 
   read(packName: string, name: string): Uint8Array {
-    const pack = this.packs.get(packName) ?? this.fetchNow(packName);
+    const pack = this.packs.get(packName) ?? fetchNow(this.urlOf(packName));
     const file = unzipSync(pack, { filter: (entry) => entry.name === name })[name];
     // Kept only now, so that a proxy's error page is never mistaken for the pack.
     this.packs.set(packName, pack);
@@ -131,14 +136,14 @@ export class DeferredPacks {
       }
     }
   }
+}
 
-  // Python's read() cannot wait for a promise. A worker may make a blocking request.
-  private fetchNow(packName: string): Uint8Array {
-    const request = new XMLHttpRequest();
-    request.open('GET', this.urlOf(packName), false);
-    request.responseType = 'arraybuffer';
-    request.send();
-    if (request.status !== 200) throw new Error(`The server answered ${request.status}.`);
-    return new Uint8Array(request.response as ArrayBuffer);
-  }
+// Python's read() and import cannot wait for a promise. A worker may make a blocking request.
+function fetchNow(url: string): Uint8Array {
+  const request = new XMLHttpRequest();
+  request.open('GET', url, false);
+  request.responseType = 'arraybuffer';
+  request.send();
+  if (request.status !== 200) throw new Error(`The server answered ${request.status}.`);
+  return new Uint8Array(request.response as ArrayBuffer);
 }
