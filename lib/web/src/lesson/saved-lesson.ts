@@ -7,6 +7,7 @@ import { notebookFile, readFile, writeFile } from '../storage/files';
 import { isEdited, isNotebook, markOriginal, withAnswersFrom, workIn } from '../storage/notebooks';
 import type { Notebook } from '../storage/notebooks';
 import type { OpenLesson } from '../storage/open-lesson';
+import { withReleases } from './releases';
 
 const SAVE_DELAY_MS = 800;
 
@@ -58,7 +59,8 @@ export class SavedLesson implements OpenLesson {
   async load(
     storageReady: Promise<void> = Promise.resolve(),
   ): Promise<{ content: Notebook; arrival: Arrival } | null> {
-    const fetching = fetchServed(this.path);
+    const isOwn = this.path.startsWith('notebooks/');
+    const fetching = isOwn ? Promise.resolve(null) : fetchServed(this.path);
     const reading = storageReady.then(() => readFile(this.path));
     const [served, stored] = await Promise.allSettled([fetching, reading]);
     if (stored.status === 'rejected') this.setState('failed', stored.reason);
@@ -72,6 +74,8 @@ export class SavedLesson implements OpenLesson {
     if (!fresh) return mine ? { content: mine, arrival: 'usual' } : null;
     if (!file) return { content: fresh, arrival: 'usual' };
     if (mine && hashOf(mine) === hashOf(fresh)) return { content: mine, arrival: 'usual' };
+    const current = mine && withReleases(mine, fresh);
+    if (current) return { content: current, arrival: 'usual' };
     if (mine && isEdited(mine)) return { content: mine, arrival: 'update-available' };
     try {
       await replace(this.item(fresh), mine ? 'update' : 'unreadable');
