@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 # The page's script finds maths by the same pattern.
@@ -22,10 +23,28 @@ class _Parser(MarkdownIt):
 
 def markdown_parser(**options: Any) -> MarkdownIt:
     parser = _Parser("commonmark", options).enable(["table", "strikethrough"])
+    interrupts = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    parser.block.ruler.before("fence", "display_math", _display_math, interrupts)  # type: ignore[arg-type]
     parser.inline.ruler.before("escape", "math", _math)
     parser.inline.ruler.before("html_inline", "picture_tag", _picture_tag)
     parser.add_render_rule("math", lambda _, tokens, index, *rest: escape(tokens[index].content))
     return parser
+
+
+def _display_math(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Keeps a formula's lines together, though one starts with `+` or is only `=`."""
+    opens = state.src.startswith(("$$", "\\begin{"), state.bMarks[start] + state.tShift[start])
+    found = opens and MATH.match(state.getLines(start, end, state.blkIndent, False).lstrip())
+    if not found or state.is_code_block(start):
+        return False
+    if not silent:
+        state.line = start + found[0].count("\n") + 1
+        state.push("paragraph_open", "p", 1)
+        content = state.push("inline", "", 0)
+        content.content = state.getLines(start, state.line, state.blkIndent, False).strip()
+        content.children = []
+        state.push("paragraph_close", "p", -1)
+    return True
 
 
 def _math(state: StateInline, silent: bool) -> bool:

@@ -20,7 +20,7 @@ _MARKER = re.compile(
 # Left as comments, these would publish an answer or test nothing.
 _NOT_READ = {
     r"^[ \t]*#+ *(?:HASHED )?AUTOTEST\b": "nbgrader's AUTOTEST is not read. Test with `assert`.",
-    r"^[ \t]*[^\s#].*#+ *(?:(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)|SOLUTION(?: NO PROMPT)?)[ #]*$": (
+    r"^[ \t]*[^\s#].*# *(?:(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)|SOLUTION(?: NO PROMPT)?) *$": (
         "A marker after code is not read. Put `### BEGIN SOLUTION` and `### END SOLUTION`, or "
         "their HIDDEN TESTS forms, on lines of their own."
     ),

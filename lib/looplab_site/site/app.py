@@ -86,7 +86,7 @@ def _notebook_page(bundles: Bundles, course: Course, kernel: Kernel, scripts: li
     early = (bundles.web / "boot" / "early.js").read_text("utf-8").strip()
     loading = (JUPYTER / "loading.html").read_text("utf-8")
     edits = {
-        r"<html>": '<html lang="en">',
+        r"<html>": f'<html lang="{course.settings.language}">',
         r"<title>.*?</title>\s*<meta charset=.*?>": (
             f'<meta charset="utf-8">\n<title>{escape(course.settings.title)}</title>\n'
             f'<script data-worker="../{kernel.early_worker}">{early}</script>'

@@ -32,7 +32,7 @@ const cssAsText = {
         minify: true,
         write: false,
         target,
-        loader: { '.svg': 'dataurl' },
+        loader: { '.svg': 'dataurl', '.woff2': 'dataurl' },
       });
       return { contents: outputFiles[0].text, loader: 'text' };
     });

@@ -127,3 +127,18 @@ def test_only_a_lesson_whose_code_changed_runs_again(built, tmp_path):
 def test_highlighting_keeps_every_character(language):
     source = '\ns = """a <b>\n\n    c &amp;"""  # é\n\tif x:\n        pass'
     assert words(highlight(source, language)) == source + "\n"
+
+
+def test_pages_say_nothing_of_a_graded_answer(tmp_path):
+    graded = LOOP.replace('["exercise"]', '["exercise", "graded"]').replace(
+        '["solution"]', '["solution", "keep"]'
+    )
+    later = code("twice", "so-far") + code('await twice("What is 7 + 8?")')
+    later += code("import inspect\nprint(inspect.getsource(twice))")
+    lessons = {**LESSONS, "03-later": "# Later\n\n" + later}
+    lessons["02-the-loop"] = {**LESSONS["02-the-loop"], "lesson.md": graded}
+    assert write_pages(load_course(write_course(tmp_path, lessons)), tmp_path / "site") == []
+    files = [path for path in (tmp_path / "site").rglob("*") if path.is_file()]
+    assert not [path for path in files if "first_secret" in path.read_text(encoding="utf-8")]
+    assert "follows a graded exercise" in read(tmp_path, "read/02-the-loop.html")
+    assert "15" in read(tmp_path, "read/03-later.html")

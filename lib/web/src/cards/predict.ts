@@ -1,6 +1,6 @@
 /** `<looplab-predict>`: a question to answer before running a cell. */
 
-import { h } from '../ui/dom';
+import { AS_WRITTEN, h } from '../ui/dom';
 import { readProgress, recordPrediction } from '../storage/progress';
 import { Card, defineCard } from './card';
 import { prose } from './prose';
@@ -30,9 +30,12 @@ export class PredictCard extends Card<Prediction> {
         row.append(h('div', { class: 'why' }, prose(explanation_html)));
       });
       const right = options.find(({ correct }) => correct);
-      verdict.textContent = options[chosen].correct
-        ? 'You predicted it. Now see it happen.'
-        : `Not this time. The answer is: ${prose(right?.html ?? '').textContent.trim()}`;
+      const answer = h('span', null, prose(right?.html ?? ''));
+      verdict.replaceChildren(
+        ...(options[chosen].correct
+          ? ['You predicted it. Now see it happen.']
+          : ['Not this time. The answer is: ', answer]),
+      );
     };
 
     const rows = options.map(({ html }, index) => {
@@ -43,7 +46,7 @@ export class PredictCard extends Card<Prediction> {
       };
       const letter = h(
         'span',
-        { class: 'letter', 'aria-hidden': 'true' },
+        { class: 'letter', 'aria-hidden': 'true', ...AS_WRITTEN },
         String.fromCharCode(65 + index),
       );
       const button = h('button', { onclick: choose }, letter, h('span', null, prose(html)));

@@ -1,6 +1,6 @@
 /** "You be the model": the request as a model gets it, and the two ways to answer. */
 
-import { h, type Child } from '../ui/dom';
+import { AS_WRITTEN, h, type Child } from '../ui/dom';
 import type { Call, ModelReply, ModelRequest, Tool } from './protocol';
 import { schemaForm, parameterNames, type SchemaForm } from './schema-form';
 
@@ -10,7 +10,10 @@ function describeCall(call: Call): string {
 }
 
 export function describeReply({ text, calls }: ModelReply): Child {
-  return [text, calls.map((call) => h('code', { class: 'call' }, describeCall(call)))];
+  return [
+    text && h('span', AS_WRITTEN, text),
+    calls.map((call) => h('code', { class: 'call' }, describeCall(call))),
+  ];
 }
 
 function messageList(messages: ModelRequest['messages']): Child {
@@ -21,7 +24,12 @@ function messageList(messages: ModelRequest['messages']): Child {
       h(
         'li',
         { 'data-role': message.role },
-        h('span', { class: 'role' }, message.role, message.result_of && `: ${message.result_of}`),
+        h(
+          'span',
+          { class: 'role', ...AS_WRITTEN },
+          message.role,
+          message.result_of && `: ${message.result_of}`,
+        ),
         h('span', { class: 'said' }, describeReply(message)),
       ),
     ),
@@ -39,7 +47,7 @@ function toolList(tools: Tool[]): Child {
         null,
         h('code', null, `${name}(${parameterNames(parameters).join(', ')})`),
         ' ',
-        description,
+        h('span', AS_WRITTEN, description),
       ),
     ),
   );
@@ -56,7 +64,7 @@ class CallEditor {
     private readonly tools: Tool[],
     onRemove?: () => void,
   ) {
-    const options = tools.map(({ name }) => h('option', null, name));
+    const options = tools.map(({ name }) => h('option', { value: name, ...AS_WRITTEN }, name));
     this.picker = h('select', { onchange: () => this.showFields() }, options);
     this.node = h(
       'div',

@@ -1,7 +1,7 @@
 /** `<looplab-prompt>`: a question from Python while it waits, and afterwards the record of it. */
 
 import { Card, defineCard } from '../cards/card';
-import { h, type Child } from '../ui/dom';
+import { AS_WRITTEN, h, type Child } from '../ui/dom';
 import { describeReply, modelForm } from './model-form';
 import styles from './prompt.css';
 import type { Answer, ApproveRequest, AskRequest, ModelReply, Prompt } from './protocol';
@@ -33,7 +33,11 @@ function askForm({ prompt, suggestions }: AskRequest, send: Send): Child {
         { class: 'row', role: 'group', 'aria-labelledby': 'try' },
         h('span', { id: 'try', class: 'muted aside' }, 'Or try:'),
         suggestions.map((text) =>
-          h('button', { class: 'button small chip', onclick: () => send(text) }, text),
+          h(
+            'button',
+            { class: 'button small chip', onclick: () => send(text), ...AS_WRITTEN },
+            text,
+          ),
         ),
       ),
   ];
@@ -64,7 +68,12 @@ function record({ request, state, answer }: Prompt): Child {
   if (state === 'answered' && request.kind === 'model') {
     outcome = describeReply(answer as ModelReply);
   } else if (state === 'answered') {
-    outcome = request.kind === 'ask' ? (answer as string) : answer ? 'Allowed' : 'Refused';
+    outcome =
+      request.kind === 'ask'
+        ? h('span', AS_WRITTEN, answer as string)
+        : answer
+          ? 'Allowed'
+          : 'Refused';
   }
   return h(
     'div',

@@ -1,6 +1,6 @@
 /** A form made from a tool's JSON Schema, and the arguments read back from it. */
 
-import { h } from '../ui/dom';
+import { AS_WRITTEN, h } from '../ui/dom';
 import { isRecord, parseJson } from '../shared/json';
 
 type Schema = Record<string, unknown>;
@@ -59,7 +59,11 @@ function kindOf(schema: Schema): Kind {
   const choices = schema.type === 'boolean' ? [true, false] : asList(schema.enum);
   if (choices.length > 0) {
     const options = choices.map((choice, index) =>
-      h('option', { value: index }, typeof choice === 'string' ? choice : JSON.stringify(choice)),
+      h(
+        'option',
+        { value: index, ...AS_WRITTEN },
+        typeof choice === 'string' ? choice : JSON.stringify(choice),
+      ),
     );
     return {
       control: h('select', null, h('option', { value: '' }, 'Choose…'), options),
@@ -93,7 +97,7 @@ function field(name: string, declared: Schema, required: boolean) {
     h(
       'label',
       { for: id },
-      h('span', { class: 'name' }, name),
+      h('span', { class: 'name', ...AS_WRITTEN }, name),
       h('span', { class: 'muted' }, ` ${hint}${required && !nullable ? '' : ', optional'}`),
     ),
     control,

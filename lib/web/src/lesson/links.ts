@@ -3,7 +3,7 @@
 import { siteRoot } from '../shared/site';
 
 /** Looking up a word should not cost the learner their variables. */
-const OPENS_BESIDE = /^(glossary\.html|downloads\/)/;
+const OPENS_BESIDE = /^(glossary\.html|downloads\/|files\/)/;
 
 export function handleLinks(save: () => Promise<unknown>, goToHeading: (hash: string) => void) {
   const onClick = (event: MouseEvent): void => {

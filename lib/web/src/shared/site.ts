@@ -5,6 +5,13 @@ export interface Exercise {
   optional: boolean;
 }
 
+/** A file that a lesson's cells open by `name`. */
+export interface DataFile {
+  name: string;
+  url: string;
+  hash: string;
+}
+
 /** `page`, `notebook` and `file` are relative to the site's root. */
 export interface Lesson {
   id: string;
@@ -15,7 +22,10 @@ export interface Lesson {
   part: string;
   summary: string;
   minutes: number;
+  /** A tag such as `es`. */
+  language?: string;
   hash: string;
+  files: DataFile[];
   exercises: Exercise[];
 }
 
@@ -27,6 +37,7 @@ export interface Course {
   default_model: { base_url: string; model: string } | null;
   tab_models?: unknown[];
   lessons: Lesson[];
+  projects: Lesson[];
 }
 
 /** The site's root, ending in a slash. Pages declare it; the notebook is at app/notebooks/. */

@@ -8,6 +8,10 @@ type Listener = { handle(event: Event): unknown }['handle'];
 /** `true` sets an empty attribute; `false`, `null` and `undefined` leave it out. */
 export type Attributes = Record<string, string | number | boolean | null | undefined | Listener>;
 
+/** For text that a browser's translation must leave alone, such as what goes to or from a model. */
+export const AS_WRITTEN = { translate: 'no' };
+const AS_WRITTEN_TAGS = new Set(['code', 'pre', 'kbd', 'q']);
+
 /**
  * Makes an element. Strings among the children become text nodes, and a function under a name
  * such as `onclick` becomes a listener.
@@ -19,7 +23,8 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag];
 export function h(tag: string, attributes?: Attributes | null, ...children: Child[]): HTMLElement;
 export function h(tag: string, attributes?: Attributes | null, ...children: Child[]): HTMLElement {
-  return fill(document.createElement(tag), attributes, children);
+  const defaults = AS_WRITTEN_TAGS.has(tag) && AS_WRITTEN;
+  return fill(document.createElement(tag), { ...defaults, ...attributes }, children);
 }
 
 /** `h` for SVG elements. */

@@ -1,6 +1,6 @@
 /** The one sentence about the current step. */
 
-import { type Child, h } from '../ui/dom';
+import { AS_WRITTEN, type Child, h } from '../ui/dom';
 import type { Step } from './format';
 import { phaseOf, toneOf } from './roles';
 import type { Run } from './run';
@@ -31,7 +31,7 @@ export function caption(run: Run, at: number, unfinished: boolean): HTMLElement 
     (step.detail ?? step.result) &&
       h(
         'p',
-        { class: 'quote' },
+        { class: 'quote', ...AS_WRITTEN },
         h(
           'span',
           null,

@@ -64,7 +64,7 @@ it("keeps a check's message as text, with its code marked", () => {
   const message = 'It gave `<b>None</b>` and <i>no</i> more.';
   const { body } = card('looplab-check', { status: 'failed', message, trace: null });
   expect(body.querySelector('.message')?.innerHTML).toBe(
-    'It gave <code>&lt;b&gt;None&lt;/b&gt;</code> and &lt;i&gt;no&lt;/i&gt; more.',
+    'It gave <code translate="no">&lt;b&gt;None&lt;/b&gt;</code> and &lt;i&gt;no&lt;/i&gt; more.',
   );
 });
 

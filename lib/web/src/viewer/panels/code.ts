@@ -1,6 +1,6 @@
 /** The learner's code, with the line of the current step lit, and the lines that led to it. */
 
-import { h } from '../../ui/dom';
+import { AS_WRITTEN, h } from '../../ui/dom';
 import type { Source, Step } from '../format';
 import { toneOf } from '../roles';
 import type { Run } from '../run';
@@ -27,7 +27,11 @@ export function codePanel({ run, at }: View): HTMLElement {
     if (place.isConnected) revealMarked(place);
   };
   const crumbs = frames.map(({ source }, depth) =>
-    h('button', { onclick: () => open(depth) }, source.name ? `${source.name}()` : 'cell'),
+    h(
+      'button',
+      { onclick: () => open(depth), ...AS_WRITTEN },
+      source.name ? `${source.name}()` : 'cell',
+    ),
   );
   open(mostTelling(run, step));
   const path = h(

@@ -1,7 +1,7 @@
 /** The message list as it stood at the current step, with its sub-agents' lists inside it. */
 
 import { asList, asRecord, asText, parseJson } from '../../shared/json';
-import { type Child, h } from '../../ui/dom';
+import { AS_WRITTEN, type Child, h } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Actor } from '../roles';
 import type { Entry, Run } from '../run';
@@ -108,7 +108,7 @@ function message(run: Run, { ref, change }: Entry, reveal: boolean): HTMLElement
     h(
       'div',
       { class: 'from' },
-      h('b', null, role),
+      h('b', AS_WRITTEN, role),
       h('span', null, WRITERS[author]),
       label && tag(label, change === 'dropped' ? 'bad' : author),
     ),
@@ -119,13 +119,18 @@ function message(run: Run, { ref, change }: Entry, reveal: boolean): HTMLElement
 }
 
 function callId(before: string, id: string): HTMLElement {
-  return h('small', { title: id }, before, id.length > 12 ? `${id.slice(0, 9)}…` : id);
+  return h(
+    'small',
+    { title: id, ...AS_WRITTEN },
+    before,
+    id.length > 12 ? `${id.slice(0, 9)}…` : id,
+  );
 }
 
 function longText(text: string): HTMLElement {
   const start = text.slice(0, LONG_TEXT).split('\n').slice(0, 6).join('\n');
-  if (text.length - start.length < 40) return h('p', null, text);
-  const words = h('span', null, `${start}… `);
+  if (text.length - start.length < 40) return h('p', AS_WRITTEN, text);
+  const words = h('span', AS_WRITTEN, `${start}… `);
   let whole = false;
   const toggle = () => {
     whole = !whole;

@@ -3,7 +3,7 @@
 import { asText, isRecord, parseJson } from '../../shared/json';
 import { diffArrays } from 'diff';
 
-import { type Child, h } from '../../ui/dom';
+import { AS_WRITTEN, type Child, h } from '../../ui/dom';
 import { indented } from '../json';
 import { remark, scrolling } from './view';
 
@@ -60,7 +60,7 @@ export function table(
     'Rows',
     h(
       'table',
-      null,
+      AS_WRITTEN,
       head.length > 0 && h('thead', null, h('tr', null, head)),
       h('tbody', null, body),
     ),
