@@ -1,14 +1,16 @@
 """Which exercises carry points, and whose solutions the site may show."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from .model import Cell, Lesson, Settings
+from .model import Cell, Exercise, Lesson, Settings
 from .problems import CourseError, Place
 from .text import read_bytes
 
 # A line such as `else:` tells nothing.
 _SHORT_LINE = 8
+_FUNCTION = re.compile(r"^(?:async +)?def +(\w+)", re.MULTILINE)
 
 
 def with_course_rules(lesson: Lesson, settings: Settings) -> Lesson:
@@ -31,19 +33,36 @@ def with_course_rules(lesson: Lesson, settings: Settings) -> Lesson:
 
 
 def require_solutions_withheld(lessons: Sequence[Lesson]) -> None:
-    """Raises if the site would show most of a graded solution anywhere."""
+    """Raises if the site would show a graded solution, or a reworking of it."""
     for lesson in lessons:
         for exercise in lesson.withheld:
-            solution = exercise.solution.source if exercise.solution else ""
-            secret = secret_lines(solution, [*lesson.cells, *exercise.hints])
-            for cell in (cell for other in lessons for cell in _published(other)):
-                if gives_away(cell.source, secret):
-                    raise CourseError(
-                        cell.place,
-                        f"This gives away the solution of the graded exercise `{exercise.name}`. "
-                        "Change it, or leave this lesson out until the work is handed in. Then "
-                        f'`solutions = ["{lesson.id}"]` in course.toml allows it.',
-                    )
+            for other, place in _giveaways(exercise, lesson, lessons):
+                remedy = "Change it" if other is lesson else f"Change it, or leave {other.id} out,"
+                raise CourseError(
+                    place,
+                    f"This gives away the solution of the graded exercise `{exercise.name}`. "
+                    f"{remedy} until the work is handed in. Then "
+                    f'`solutions = ["{lesson.id}"]` in course.toml allows it.',
+                )
+
+
+def _giveaways(
+    exercise: Exercise, lesson: Lesson, lessons: Sequence[Lesson]
+) -> Iterator[tuple[Lesson, Place]]:
+    solution = exercise.solution.source if exercise.solution else ""
+    starter = next(n for n, cell in enumerate(lesson.cells) if cell.exercise is exercise)
+    secret = secret_lines(solution, (c for c in lesson.cells[: starter + 1] if c.kind == "code"))
+    functions = set(_FUNCTION.findall(solution))
+    # How much its own lesson's text and hints say is the author's choice.
+    own = {cell.place for cell in (*lesson.cells, *exercise.hints)}
+    for other in lessons if secret else ():
+        for cell in (cell for cell in _published(other) if cell.place not in own):
+            share = sum(line in cell.source for line in secret) / len(secret)
+            redefines = functions.intersection(_FUNCTION.findall(cell.source))
+            # A check's advice may quote a line or two.
+            most = share == 1 if cell.place.file == other.checks else share > 1 / 2
+            if most or (redefines and share >= 1 / 3):
+                yield other, cell.place
 
 
 def secret_lines(source: str, shown: Iterable[Cell]) -> set[str]:

@@ -22,7 +22,8 @@ def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course
     settings = read_settings(settings_file(Path(folder)))
     shelf = Shelf(settings)
     lessons = tuple(map(shelf.lesson, shelf.listed() if only is None else map(shelf.meant, only)))
-    shelf.require_consistent(lessons)
+    require_unique_exercises(lessons)
+    shelf.require_known_names()
     projects = tuple(each for each in lessons if only is None and each.id in settings.projects)
     lessons = lessons[: len(lessons) - len(projects)]
     return Course(shelf.folder, settings, lessons, shelf.glossary(), projects)
@@ -76,12 +77,12 @@ class Shelf:
         return list((found | {lesson.id: lesson for lesson in lessons}).values())
 
     def require_consistent(self, lessons: Sequence[Lesson]) -> None:
-        """Raises for a fault that no lesson shows on its own."""
+        """Raises for whatever would stop a build, though no lesson shows it on its own."""
         require_unique_exercises(lessons)
         require_solutions_withheld(lessons)
-        self._require_known_names()
+        self.require_known_names()
 
-    def _require_known_names(self) -> None:
+    def require_known_names(self) -> None:
         """course.toml may name a lesson that it does not list yet, and its exercises."""
         file, shown = self.settings.file, self.settings.solutions
         for lesson_id in shown if isinstance(shown, tuple) else ():

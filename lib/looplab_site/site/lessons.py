@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from looplab_site.course import Course, learner_notebook, published_checks
+from looplab_site.course.graded import require_solutions_withheld
 from looplab_site.course.prose import file_path
 from looplab_site.course.text import read_bytes
 
 
 def notebook_files(course: Course) -> dict[str, bytes]:
     """The notebooks, and the index from which JupyterLite lists them, relative to app/."""
+    require_solutions_withheld(course.published)
     files, listed = {}, {}
     for lesson in course.published:
         name = f"{lesson.id}.ipynb"

@@ -4,6 +4,7 @@ import pytest
 
 from looplab_site.authoring import run_lesson
 from looplab_site.course import CourseError, learner_notebook, load_course, manifest, marking_checks
+from looplab_site.site.lessons import notebook_files
 from tests.looplab_site.courses import CHECKS, LESSON, code, line_of, write_course
 
 
@@ -70,7 +71,7 @@ LATER = "# B\n\n" + code("double", "so-far") + code("double(4)")
 
 def test_a_later_lesson_leaves_a_gap_for_the_learners_own_code(tmp_path):
     course = load_course(write_course(tmp_path, {"a": tagged("graded"), "b": LATER}))
-    assert not shows_solution(course, "b")
+    assert not any(b"twice_as_much" in data for data in notebook_files(course).values())
     assert run_lesson(course, "b").cell("double(4)").value == 8
     with pytest.raises(NotImplementedError, match="`double` is your answer .* in a. Paste it"):
         exec(course.lesson("b").cells[1].source + "\ndouble(4)", {})
@@ -92,7 +93,19 @@ SOLUTION = "def again(n):\n    twice_as_much = n * 2\n    return twice_as_much"
     ],
     ids=["cell", "prose", "module", "checks", "translation"],
 )
-def test_a_lesson_that_repeats_a_graded_solution_is_refused(tmp_path, files):
+def test_a_lesson_that_repeats_a_graded_solution_is_not_published(tmp_path, files):
+    course = load_course(write_course(tmp_path, {"a": tagged("graded"), "b": files}))
     with pytest.raises(CourseError, match="gives away the solution .* `double`") as caught:
-        load_course(write_course(tmp_path, {"a": tagged("graded"), "b": files}))
+        notebook_files(course)
     assert caught.value.place.file.parent.name == "b"
+
+
+def test_the_bundled_loop_is_not_given_away_by_the_lesson_that_reworks_it(tmp_path):
+    points = "[points]\nagent_loop = 5"
+    assert notebook_files(load_course(write_course(tmp_path, {}, ["05-the-loop"], points)))
+    for later in ("07-designing-tools", "08-when-things-fail"):
+        write_course(tmp_path, {}, ["05-the-loop", later], points)
+        with pytest.raises(CourseError, match=f"leave {later} out"):
+            notebook_files(load_course(tmp_path))
+    write_course(tmp_path, {}, ["05-the-loop", later], f'solutions = ["05-the-loop"]\n{points}')
+    assert notebook_files(load_course(tmp_path))
