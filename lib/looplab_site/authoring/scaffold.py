@@ -94,9 +94,11 @@ def copy_lesson(course_folder: Path, lesson_id: str) -> Path:
         raise CourseError(None, f"{folder} is there already. Edit it, or move it away first.")
     with _writing(folder):
         # Not the permissions: an installed package's files may be read-only.
-        folder.mkdir()
-        for file in (path for path in shelf.bundled[lesson_id].iterdir() if path.is_file()):
-            shutil.copyfile(file, folder / file.name)
+        source = shelf.bundled[lesson_id]
+        for file in (p for p in source.rglob("*") if p.is_file() and "__pycache__" not in p.parts):
+            copy = folder / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
         if lesson_id not in shelf.settings.lesson_ids:
             before = [other for other in shelf.settings.lesson_ids if other < lesson_id]
             _add_to_list(shelf.settings.file, lesson_id, max(before, default=None), first=True)
