@@ -15,6 +15,7 @@ from types import FrameType
 from typing import Any
 from unittest import mock
 
+from looplab_site.cache import cache_folder
 from looplab_site.course import Cell, Lesson, Place, Problem
 from looplab_site.course.python import parse
 from looplab_site.course.text import read_text
@@ -86,6 +87,12 @@ def _imports(node: ast.AST) -> Iterator[tuple[int, str]]:
             yield from ((node.lineno, alias.name.partition(".")[0]) for alias in names)
         case ast.ImportFrom(module=str(module), level=0):
             yield node.lineno, module.partition(".")[0]
+        case ast.Call(
+            func=ast.Attribute(attr="run_line_magic"),
+            args=[ast.Constant(value="matplotlib" | "load_ext" as magic), ast.Constant(value=line)],
+        ):
+            module = "matplotlib" if magic == "matplotlib" else str(line).strip().partition(".")[0]
+            yield node.lineno, "IPython" if module == "autoreload" else module
         case ast.Call(args=[ast.Constant(value=str(module)), *_]) if module[:1].isalpha():
             if ast.unparse(node.func).endswith(("import_module", "__import__")):
                 yield node.lineno, module.partition(".")[0]
@@ -152,7 +159,14 @@ def _is_authors_own(path: object, code: str) -> bool:
     """Whether a file that the code names exists, outside the run's own folders and Python's."""
     if not isinstance(path, str | Path) or os.path.basename(path) not in code:
         return False
-    shared = (Path.cwd(), tempfile.gettempdir(), sys.prefix, sys.base_prefix, _LIBRARY)
+    shared = (
+        Path.cwd(),
+        tempfile.gettempdir(),
+        sys.prefix,
+        sys.base_prefix,
+        _LIBRARY,
+        cache_folder(),
+    )
     inside = (Path(path).resolve().is_relative_to(Path(folder).resolve()) for folder in shared)
     return os.path.isfile(path) and not any(inside)
 

@@ -105,7 +105,11 @@ class _Cache:
             folder.mkdir(parents=True, exist_ok=True)
             library = Path(__file__).resolve().parents[2]
             code = ("looplab", "practice_model", "looplab_site/authoring")
-            self._code = fingerprint(sys.version, Path(__file__), *(library / c for c in code))
+            # It names the folder of the course's packages, which changes when they do.
+            packages = os.getenv("PYTHONPATH", "")
+            self._code = fingerprint(
+                sys.version, packages, Path(__file__), *(library / c for c in code)
+            )
             _forget_unused(folder)
 
     def read(self, lesson: Lesson) -> Saved | None:

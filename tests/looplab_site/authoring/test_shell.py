@@ -37,11 +37,6 @@ def test_display_shows_and_updates(run):
     assert [output["text/markdown"] for output in run.execute(source).outputs] == ["*two*"]
 
 
-def test_a_plot_is_shown_when_its_cell_ends(run):
-    [plot] = run.execute("import matplotlib.pyplot as plt\nplt.plot([1, 2]);").outputs
-    assert plot["image/png"].startswith("iVBOR")
-
-
 def test_each_lesson_imports_its_own_module(tmp_path):
     lesson = "# A\n\n" + code("import helpers\nhelpers.NAME")
     files = {n: {"lesson.md": lesson, "helpers.py": f"NAME = {n!r}"} for n in "ab"}

@@ -17,6 +17,8 @@ HIDDEN = CHECKS.replace('"double", 5', '"double", -5').replace("== 10", "== -10"
         (code("def never():\n    from rich.text import Text"), "no module `rich`"),
         (code("%%time\nimport jinja2"), "no module `jinja2`"),
         (code("import importlib\nimportlib.import_module('yaml')"), "no module `yaml`"),
+        (code("%matplotlib inline"), "no module `matplotlib`"),
+        (code("%load_ext autoreload\n%load_ext rich"), "no module `rich`"),
         (code("import tkinter"), "browser's Python has no `tkinter`"),
         ('<video src="a.mp4"></video>', "does not show `<video>`"),
         ('<img width=9 src="fig/a.png">', "no picture `fig/a.png`"),

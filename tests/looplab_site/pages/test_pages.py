@@ -142,3 +142,11 @@ def test_pages_say_nothing_of_a_graded_answer(tmp_path):
     assert not [path for path in files if "first_secret" in path.read_text(encoding="utf-8")]
     assert "follows a graded exercise" in read(tmp_path, "read/02-the-loop.html")
     assert "15" in read(tmp_path, "read/03-later.html")
+
+
+def test_a_plot_is_a_file_that_its_page_shows(tmp_path):
+    plot = code("%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 4])\nplt.show()")
+    course = load_course(write_course(tmp_path, {"a": f"# A\n\n{plot}"}))
+    assert write_pages(course, tmp_path / "site") == []
+    [picture] = re.findall(r'<img class="rich" src="../(.*?)"', read(tmp_path, "read/a.html"))
+    assert (tmp_path / "site" / picture).read_bytes().startswith(b"\x89PNG")
