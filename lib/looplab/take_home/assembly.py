@@ -32,21 +32,21 @@ def assemble(cells: list[str]) -> tuple[str, list[str]]:
             "No cell starts with the comment `# agent.py`, or this is not the course's notebook, "
             "where Python can see the cells."
         )
-    program = _Program()
+    program = Program()
     sections = {
-        "What Looplab did for you, in plain Python": [program.take(_own_source("stand_in.py"))],
+        "What Looplab did for you, in plain Python": [program.take(own_source("stand_in.py"))],
         "Your agent": [program.take(cell) for cell in marked],
-        "The chat in the terminal": [program.take(_own_source("terminal_chat.py")), _CLOSING],
+        "The chat in the terminal": [program.take(own_source("terminal_chat.py")), _CLOSING],
     }
     parts = [f"{_OPENING}\n\n{program.import_lines()}"]
     for title, pieces in sections.items():
         parts += [f"# {f' {title} ':=^90}", *filter(None, pieces)]
     source = "\n\n\n".join(parts)
-    _check_names(source)
+    check_names(source, "Make `# agent.py` the first line of the cell that does, or stop using it.")
     return source, program.left_out
 
 
-class _Program:
+class Program:
     def __init__(self) -> None:
         self._imports: set[str] = set()
         self.left_out: list[str] = []
@@ -61,7 +61,7 @@ class _Program:
         """The cell's text, less its imports and whatever works only in a notebook."""
         source = cell.replace("\r\n", "\n")
         lines = source.encode().split(b"\n")  # The parser counts columns in bytes.
-        body = _parse(source).body
+        body = parse(source).body
         replacements = [(node, self._replacement(node, source)) for node in body]
         for node, replacement in reversed(replacements):
             if replacement is not None:
@@ -79,10 +79,10 @@ class _Program:
     def _replacement(self, node: ast.stmt, source: str) -> str | None:
         """What stands for a statement in the file, or None if it stays as it is."""
         match node:
-            case ast.ImportFrom(module=str(module), names=names) if _is_looplab(module):
+            case ast.ImportFrom(module=str(module), names=names) if is_looplab(module):
                 return "; ".join(f"{one.asname} = {one.name}" for one in names if one.asname)
             case ast.Import(names=names):
-                wanted = (one for one in names if not _is_looplab(one.name))
+                wanted = (one for one in names if not is_looplab(one.name))
                 self._imports.update(f"import {ast.unparse(one)}" for one in wanted)
                 return ""
             case ast.ImportFrom():
@@ -100,16 +100,16 @@ class _Program:
         return None
 
 
-def _own_source(name: str) -> str:
+def own_source(name: str) -> str:
     source = (resources.files("looplab.take_home") / name).read_text(encoding="utf-8")
     return source.split('"""', 2)[2]  # without the docstring, which is about this package
 
 
-def _is_looplab(module: str) -> bool:
+def is_looplab(module: str) -> bool:
     return module.partition(".")[0] == "looplab"
 
 
-def _parse(source: str) -> ast.Module:
+def parse(source: str) -> ast.Module:
     try:
         compile(source, "agent.py", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as error:
@@ -121,7 +121,7 @@ def _parse(source: str) -> ast.Module:
     return ast.parse(source)
 
 
-def _check_names(source: str) -> None:
+def check_names(source: str, advice: str) -> None:
     """A name from an unmarked cell would fail at home, long after the notebook was closed."""
     if re.search(r"^from \S+ import \*", source, re.M):
         return
@@ -134,5 +134,5 @@ def _check_names(source: str) -> None:
     if missing:
         raise CannotAssemble(
             f"It uses {', '.join(f'`{name}`' for name in missing)}, which none of its cells "
-            "defines. Make `# agent.py` the first line of the cell that does, or stop using it."
+            f"defines. {advice}"
         )

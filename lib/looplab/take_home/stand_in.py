@@ -10,7 +10,7 @@ import urllib.parse
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 
 def _setting(name: str, default: str) -> str:
@@ -23,6 +23,7 @@ LLM_BASE_URL = LLM_BASE_URL.removesuffix("/chat/completions")
 LLM_MODEL = _setting("LLM_MODEL", "practice")
 LLM_API_KEY = _setting("LLM_API_KEY", "no-key").removeprefix("Bearer ").strip()
 _REASONING_EFFORT = _setting("LLM_REASONING_EFFORT", "")
+_SCREEN: TextIO | None = None  # None is standard output.
 
 
 class _Response:
@@ -80,7 +81,8 @@ def _show(text: str) -> None:
     """Print text from a model or a server, which must not steer the terminal or show the key."""
     if len(LLM_API_KEY) > 8:
         text = text.replace(LLM_API_KEY, "[your key]")
-    print("".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text))
+    safe = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    print("".join(safe), file=_SCREEN)
 
 
 async def ask(prompt: str = "Your message", suggestions: Any = ()) -> str:

@@ -8,6 +8,8 @@ import styles from './agent-file.css';
 interface AgentFile {
   version: 1;
   source: string;
+  /** The file's name, if it is a program other than the agent. */
+  script?: string;
 }
 
 function link(name: string, href: string, style: string): HTMLElement {
@@ -15,7 +17,8 @@ function link(name: string, href: string, style: string): HTMLElement {
 }
 
 class AgentFileCard extends Card<AgentFile> {
-  protected draw({ source }: AgentFile): Child {
+  protected draw({ source, script }: AgentFile): Child {
+    const name = script ?? 'agent.py';
     const agent = `data:text/x-python;charset=utf-8,${encodeURIComponent(source)}`;
     const model = new URL('downloads/practice_model.pyz', siteRoot()).href;
     const lines = source.trimEnd().split('\n').length;
@@ -24,18 +27,18 @@ class AgentFileCard extends Card<AgentFile> {
       h(
         'div',
         { class: 'files' },
-        h('strong', null, 'Your agent is ready'),
+        h('strong', null, `${script ?? 'Your agent'} is ready`),
         h('p', { class: 'muted' }, 'If you edit a cell, run this one again before you download.'),
         h(
           'div',
           { class: 'row' },
-          link('agent.py', agent, 'button primary'),
-          link('practice_model.pyz', model, 'button'),
+          link(name, agent, 'button primary'),
+          !script && link('practice_model.pyz', model, 'button'),
         ),
         h(
           'details',
           null,
-          h('summary', null, `Read agent.py (${String(lines)} lines)`),
+          h('summary', null, `Read ${name} (${String(lines)} lines)`),
           h('pre', { tabindex: 0 }, source),
         ),
       ),
