@@ -15,6 +15,8 @@ from looplab.client.model_calls import Call, Json, ModelCall, Turn
 from looplab.hosts.notes import Note
 from looplab.http import Request, Response, Timeout
 from looplab.runtime import cell
+from practice_model.api.errors import Refusal
+from practice_model.api.messages import Messages
 
 _VISIBLE_TIMEOUT = 1.0
 
@@ -131,7 +133,10 @@ async def _refuse(refusal: _Refusal, request: Request) -> Response:
         raise Timeout(refusal.message, "timeout")
     error = {"message": refusal.message, "type": refusal.type, "param": None, "code": refusal.code}
     headers = {"retry-after": "1"} if refusal.code == "rate_limit_exceeded" else {}
-    return Response.of(refusal.status, {"error": error}, headers)
+    body: Json = {"error": error}
+    if request.api == "messages":
+        body = Messages.error(Refusal(refusal.message, status=refusal.status))
+    return Response.of(refusal.status, body, headers)
 
 
 def _broken_arguments(call: ModelCall, turn: Turn) -> Turn:

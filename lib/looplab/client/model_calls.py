@@ -1,4 +1,4 @@
-"""Reads a model call and rewrites its reply, the same way for both wire formats."""
+"""Reads a model call and rewrites its reply, the same way for every wire format."""
 
 import hashlib
 import json
@@ -12,6 +12,8 @@ from looplab.client import practice
 from looplab.http import Request, Response
 from looplab.http.json_values import as_dict, as_list
 from practice_model.api.chat_stream import chat_chunks
+from practice_model.api.messages import tool_input
+from practice_model.api.messages_stream import message_chunks
 from practice_model.api.responses_stream import response_chunks
 
 Json = dict[str, Any]
@@ -62,6 +64,8 @@ class ModelCall(ABC):
 
     @staticmethod
     def of(request: Request) -> "ModelCall":
+        if request.api == "messages":
+            return _Messages(request)
         return _Chat(request) if request.api == "chat" else _Responses(request)
 
     @abstractmethod
@@ -79,14 +83,15 @@ class ModelCall(ABC):
 
     def tools(self) -> list[Json]:
         """The tools that the model may call, each with a name, description and parameters."""
-        if self.body.get("tool_choice") == "none":
+        choice = self.body.get("tool_choice")
+        if "none" in (choice, as_dict(choice).get("type")):
             return []
         functions = [as_dict(tool.get("function", tool)) for tool in _dicts(self.body.get("tools"))]
         return [
             {
                 "name": str(function["name"]),
                 "description": str(function.get("description") or ""),
-                "parameters": as_dict(function.get("parameters")),
+                "parameters": as_dict(function.get("parameters") or function.get("input_schema")),
             }
             for function in functions
             if "name" in function
@@ -210,3 +215,44 @@ class _Responses(ModelCall):
 
     def _stream(self, reply: Json) -> list[bytes]:
         return response_chunks(reply)
+
+
+class _Messages(ModelCall):
+    def history(self) -> list[Turn]:
+        system = _text(self.body.get("system"))
+        turns = [Turn(system, role="system")] if system else []
+        for message in _dicts(self.body.get("messages")):
+            results = [
+                Turn(_text(block.get("content")), (), "tool", str(block.get("tool_use_id")))
+                for block in self._blocks(message, "tool_result")
+            ]
+            rest = self._turn(message)
+            turns += results if results and not rest.text else [*results, rest]
+        return turns
+
+    def read(self, reply: Json) -> Turn | None:
+        return self._turn(reply) if isinstance(reply.get("content"), list) else None
+
+    @staticmethod
+    def _blocks(message: Json, kind: str) -> list[Json]:
+        return [block for block in _dicts(message.get("content")) if block.get("type") == kind]
+
+    def _turn(self, message: Json) -> Turn:
+        calls = tuple(
+            _call({**block, "arguments": block.get("input")}, block.get("id"), block)
+            for block in self._blocks(message, "tool_use")
+        )
+        return Turn(_text(message.get("content")), calls, str(message.get("role", "assistant")))
+
+    def _write(self, reply: Json, turn: Turn) -> Json:
+        blocks = [b for b in _dicts(reply["content"]) if b.get("type") not in ("text", "tool_use")]
+        if turn.text:
+            blocks.append({"type": "text", "text": turn.text})
+        for call in turn.calls:
+            fields = {"id": call.id, "name": call.name, "input": tool_input(call.arguments)}
+            blocks.append({**call.original, "type": "tool_use", **fields})
+        reason = "max_tokens" if turn.cut_off else "tool_use" if turn.calls else "end_turn"
+        return {**reply, "content": blocks, "stop_reason": reason, "stop_sequence": None}
+
+    def _stream(self, reply: Json) -> list[bytes]:
+        return message_chunks(reply)

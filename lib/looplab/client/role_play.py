@@ -8,6 +8,7 @@ from typing import Any
 from looplab.client import faults, practice, routing
 from looplab.client.model_calls import Call, Json, ModelCall, Turn
 from looplab.http import Request, Response
+from looplab.http.request import ROUTES
 from looplab.providers.endpoint import PRACTICE
 from looplab.runtime import prompts
 from practice_model import count_tokens
@@ -21,8 +22,7 @@ def be_the_model() -> AbstractContextManager[None]:
 async def _ask_learner(request: Request) -> Response:
     call = ModelCall.of(request)
     # The practice model sees it first: it refuses what a real API would, and suggests a reply.
-    route = "chat/completions" if request.api == "chat" else "responses"
-    address = f"{PRACTICE.base_url}/{route}"
+    address = PRACTICE.base_url + ROUTES[request.api]
     answer = practice.answer_now(replace(call.unstreamed(), url=address))
     reply = await answer.json()
     own = call.read(reply)
@@ -95,5 +95,6 @@ def _written(arguments: object) -> str:
 def _recount(usage: Json, turn: Turn) -> None:
     name = "completion_tokens" if "completion_tokens" in usage else "output_tokens"
     written = count_tokens(turn.text + "".join(call.name + call.arguments for call in turn.calls))
-    usage["total_tokens"] += written - usage[name]
+    if "total_tokens" in usage:
+        usage["total_tokens"] += written - usage[name]
     usage[name] = written

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import practice_model
 from looplab.http import Request, Response
+from looplab.http.request import ROUTES
 
 Json = dict[str, Any]
 # An assistant message, or a whole response such as an error status or a stream.
@@ -16,7 +17,6 @@ Turn = Json | Response
 Script = Sequence[Turn] | Callable[[Json], Turn] | None
 
 MOST_CALLS = 40
-_PATHS: dict[str | None, str] = {"chat": "/chat/completions", "responses": "/responses"}
 _call_numbers = count(1)
 
 
@@ -54,7 +54,7 @@ class ScriptedModel:
         if len(self.sent) > MOST_CALLS:
             raise Overrun
         # The learner's endpoint may have any base path, such as /openai/v1.
-        sent = (request.method, _PATHS.get(request.api, urlsplit(request.url).path), request.body)
+        sent = (request.method, ROUTES.get(request.api, urlsplit(request.url).path), request.body)
         if refused := practice_model.refusal(*sent):
             self.refusal = self.refusal or json.loads(refused.chunks[0])["error"]["message"]
         if refused or self._script is None:

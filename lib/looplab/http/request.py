@@ -8,7 +8,12 @@ from looplab.http.json_values import parse
 
 DEFAULT_TIMEOUT = 180.0
 
-Api = Literal["chat", "responses"]
+Api = Literal["chat", "responses", "messages"]
+ROUTES: dict[Api | None, str] = {
+    "chat": "/chat/completions",
+    "responses": "/responses",
+    "messages": "/messages",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Request:
         if self.method != "POST":
             return None
         path = urlsplit(self.url).path.rstrip("/")
-        if path.endswith("/chat/completions"):
-            return "chat"
-        return "responses" if path.endswith("/responses") else None
+        api = next((api for api, route in ROUTES.items() if path.endswith(route)), None)
+        # Chat and mail services have paths that end in /messages too.
+        if api == "messages" and not path.endswith("/v1/messages"):
+            return api if "anthropic-version" in self.headers else None
+        return api

@@ -23,6 +23,8 @@ _GIVEN_TO_CONNECT = re.compile(
 # A page's words are no evidence of a cause, so its status alone decides.
 _HTML_PAGE = ServerError("", "html_page")
 _SEARCHED = 4000
+# What a server that lacks Anthropic's format answers, and what a browser makes of that.
+_NO_SUCH_FORMAT = ("wrong_address", "blocked_call")
 _NOT_AN_ERROR_BODY = ("web_page", "not_a_reply", "broken_json", "thought_too_long")
 
 
@@ -94,6 +96,8 @@ def _key_problem(request: Request, endpoint: Endpoint) -> str | None:
         return "key_kept_back"
     if STAND_IN in sent and not endpoint.key and endpoint.preset != PRACTICE:
         return "no_key"
+    if request.api == "messages" and re.match(r"[^{]", request.headers.get("x-api-key", "")):
+        return None
     if not re.match(r"bearer [^{]", request.headers.get("authorization", ""), re.IGNORECASE):
         return "key_not_sent" if endpoint.key or endpoint.preset == PRACTICE else "no_key"
     return None
@@ -167,6 +171,7 @@ def _word(kind: str, request: Request, endpoint: Endpoint, **more: object) -> Ex
         "provider": "the practice model" if ours and endpoint.preset == PRACTICE else provider,
         "model": body.get("model", endpoint.model) if isinstance(body, dict) else endpoint.model,
         "url": request.url,
+        "header": problems["phrases"]["x_api_key" if request.api == "messages" else "bearer"],
         **more,
     }
 
@@ -175,5 +180,7 @@ def _word(kind: str, request: Request, endpoint: Endpoint, **more: object) -> Ex
 
     for advice in ("start", "allow"):
         details[advice] = fill(preset.get(advice, problems["phrases"][advice]))
+    if request.api == "messages" and preset["id"] != "anthropic" and kind in _NO_SUCH_FORMAT:
+        kind = "no_messages_api"
     wording = problems["explanations"][kind]
     return Explanation(kind, wording["title"], redact(fill(wording["text"])))

@@ -11,9 +11,14 @@ from looplab.http import sse
 from looplab.providers.redaction import key_spans, protected_keys, redact
 
 # The fields of an event that a client joins to those of the events before it.
-_JOINED = {"content", "arguments", "delta", "text", "refusal", "reasoning", "reasoning_content"}
+_JOINED = {
+    *("content", "arguments", "delta", "text", "refusal", "reasoning", "reasoning_content"),
+    *("partial_json", "thinking"),
+}
 # A reader may stop at one of these, so nothing can be held past it.
-_LAST_WORD = re.compile(rb'\[DONE\]|"error"|"finish_reason": ?"|\.done\b|response\.completed')
+_LAST_WORD = re.compile(
+    rb'\[DONE\]|"error"|"finish_reason": ?"|\.done\b|response\.completed|"content_block_stop"'
+)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 from looplab.tracing import sources
 from looplab.tracing.active import Position
 from looplab.tracing.conversations import Conversation
-from looplab.tracing.messages import Message, ToolCall, read_message
+from looplab.tracing.messages import Message, ToolCall, read_message, read_messages
 from looplab.tracing.snapshot import one_line, snapshot
 from looplab.tracing.text import counted
 
@@ -26,7 +26,7 @@ def add_steps(
 ) -> None:
     """Adds the steps that must have come before the next call, which sends `added` anew."""
     recording, call = here.recording, len(here.recording.calls)
-    messages = [read_message(item) for item in added]
+    messages = [message for item in added for message in read_messages(item)]
     runs = _tool_runs(messages, conversation.reply.calls)
     own_steps = conversation.own_tool_steps
     if runs and not conversation.sent:

@@ -1,4 +1,4 @@
-"""Reads messages of both wire formats. The input is whatever was sent, so nothing is assumed."""
+"""Reads messages of every wire format. The input is whatever was sent, so nothing is assumed."""
 
 import json
 from dataclasses import dataclass
@@ -6,6 +6,8 @@ from typing import Any
 
 from looplab.http.json_values import as_dict, as_list, parse
 from looplab.tracing.snapshot import dumps
+
+_NOT_WORDS = ("tool_use", "tool_result", "thinking", "redacted_thinking")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,26 @@ def as_string(value: Any) -> str:
 
 
 def read_message(item: Any) -> Message:
+    """The message, or the first of those that it holds."""
+    return read_messages(item)[0]
+
+
+def read_messages(item: Any) -> list[Message]:
+    """In Anthropic's format one message holds all of a turn's results, and perhaps words too."""
+    results = [
+        Message("tool", _text(block.get("content")), call_id=as_string(block.get("tool_use_id")))
+        for block in _blocks(item, "tool_result")
+    ]
+    rest = _read_rest(item)
+    return results if results and not rest.text else [*results, rest]
+
+
+def _blocks(item: Any, kind: str) -> list[dict[str, Any]]:
+    blocks = map(as_dict, as_list(as_dict(item).get("content")))
+    return [block for block in blocks if block.get("type") == kind]
+
+
+def _read_rest(item: Any) -> Message:
     if not isinstance(item, dict):
         return Message("", as_string(item))
     call_id = as_string(item.get("tool_call_id") or item.get("call_id"))
@@ -51,6 +73,10 @@ def read_message(item: Any) -> Message:
         _tool_call(as_string(call.get("id")), as_dict(call.get("function")))
         for call in map(as_dict, as_list(item.get("tool_calls")))
     )
+    calls += tuple(
+        _tool_call(as_string(block.get("id")), {**block, "arguments": block.get("input")})
+        for block in _blocks(item, "tool_use")
+    )
     text = _text(item.get("content") or item.get("refusal"))
     return Message(as_string(item.get("role")), text, calls, call_id)
 
@@ -62,4 +88,5 @@ def _tool_call(call_id: str, function: dict[str, Any]) -> ToolCall:
 def _text(content: Any) -> str:
     if not isinstance(content, list):
         return as_string(content)
-    return "".join(as_string(as_dict(part).get("text", part)) for part in content)
+    parts = (part for part in content if as_dict(part).get("type") not in _NOT_WORDS)
+    return "".join(as_string(as_dict(part).get("text", part)) for part in parts)

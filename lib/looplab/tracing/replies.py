@@ -1,4 +1,4 @@
-"""Reads a model's reply: whole or streamed, Chat Completions or Responses, or an error."""
+"""Reads a model's reply: whole or streamed, in any wire format, or an error."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,8 +9,10 @@ from looplab.http.json_values import as_dict, as_list, first_choice, parse
 from looplab.tracing.messages import as_string
 
 _LAST_EVENT = re.compile(
-    rb'^data: ?(\[DONE\]|.*"type": ?"response\.(completed|incomplete|failed)".*\n)', re.MULTILINE
+    rb'^data: ?(\[DONE\]|.*"type": ?"(message_stop|response\.(completed|incomplete|failed))".*\n)',
+    re.MULTILINE,
 )
+_CACHE_COUNTS = ("cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 @dataclass
@@ -32,8 +34,13 @@ def read_reply(body: str) -> Reply:
     if not sse.has_events(body):
         return _read_whole(parse(body))
     events = sse.events(body)
-    of_responses = any(as_string(event.get("type")).startswith("response.") for event in events)
-    reply = _read_whole(_join_events(events) if of_responses else _join_chunks(events))
+    kinds = [as_string(event.get("type")) for event in events]
+    if "message_start" in kinds:
+        reply = _read_whole(_join_blocks(events))
+    elif any(kind.startswith("response.") for kind in kinds):
+        reply = _read_whole(_join_events(events))
+    else:
+        reply = _read_whole(_join_chunks(events))
     reply.pieces = len(events)
     return reply
 
@@ -41,6 +48,8 @@ def read_reply(body: str) -> Reply:
 def _read_whole(value: Any) -> Reply:
     # Gemini wraps its errors in a list.
     data = as_dict(value[0] if isinstance(value, list) and value else value)
+    if data.get("type") == "message" and isinstance(data.get("content"), list):
+        return _read_blocks(data)
     choice = first_choice(data)
     usage = as_dict(data.get("usage"))
     error = data.get("error") or choice.get("error") or data.get("message") or data.get("detail")
@@ -51,6 +60,20 @@ def _read_whole(value: Any) -> Reply:
         cut_off=choice.get("finish_reason") == "length" or data.get("status") == "incomplete",
         tokens_in=_count(usage.get("prompt_tokens", usage.get("input_tokens"))),
         tokens_out=_count(usage.get("completion_tokens", usage.get("output_tokens"))),
+    )
+
+
+def _read_blocks(data: dict[str, Any]) -> Reply:
+    """A reply of Anthropic's, whose `input_tokens` leave out those that the cache took."""
+    usage = as_dict(data.get("usage"))
+    sent = _count(usage.get("input_tokens"))
+    cached = sum(_count(usage.get(name)) or 0 for name in _CACHE_COUNTS)
+    return Reply(
+        items=[{"role": "assistant", "content": data["content"]}],
+        error=as_string(as_dict(data.get("error")).get("message")),
+        cut_off=data.get("stop_reason") == "max_tokens",
+        tokens_in=None if sent is None else sent + cached,
+        tokens_out=_count(usage.get("output_tokens")),
     )
 
 
@@ -90,6 +113,28 @@ def _add_piece(calls: dict[str, dict[str, Any]], piece: dict[str, Any]) -> None:
     added = as_dict(piece.get("function"))
     function["name"] = function["name"] or as_string(added.get("name"))
     function["arguments"] += as_string(added.get("arguments"))
+
+
+def _join_blocks(events: list[dict[str, Any]]) -> dict[str, Any]:
+    """The message that a stream of Anthropic's adds up to."""
+    whole: dict[str, Any] = {"type": "message", "usage": {}}
+    blocks: dict[str, dict[str, Any]] = {}
+    for event in events:
+        delta, index = as_dict(event.get("delta")), as_string(event.get("index"))
+        whole["usage"] |= as_dict(as_dict(event.get("message", event)).get("usage"))
+        if event.get("type") == "content_block_start":
+            blocks[index] = dict(as_dict(event.get("content_block")))
+        elif event.get("type") == "message_delta":
+            whole["stop_reason"] = delta.get("stop_reason")
+        elif event.get("type") == "error":
+            whole["error"] = event.get("error")
+        elif index in blocks:
+            for name in delta.keys() - {"type"}:
+                blocks[index][name] = as_string(blocks[index].get(name)) + as_string(delta[name])
+    for block in blocks.values():
+        if written := block.pop("partial_json", ""):
+            block["input"] = written if (value := parse(written)) is None else value
+    return whole | {"content": list(blocks.values())}
 
 
 def _join_events(events: list[dict[str, Any]]) -> dict[str, Any]:

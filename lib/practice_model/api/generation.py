@@ -54,7 +54,7 @@ def simulate(request: WireFormat, prompt_tokens: int) -> Reply:
 def _generate(prompt: Prompt, job: Job) -> tuple[Generation, Decision]:
     decision = _decide(prompt)
     written = Generation(_digest(ascii(prompt)), finished=True)
-    room = min(job.limit or CONTEXT_LIMIT, CONTEXT_LIMIT)
+    room = CONTEXT_LIMIT if job.limit is None else min(job.limit, CONTEXT_LIMIT)
 
     def spend(text: str) -> str:
         tokens = split_tokens(text)
@@ -64,7 +64,8 @@ def _generate(prompt: Prompt, job: Job) -> tuple[Generation, Decision]:
         return "".join(kept)
 
     if decision.text is not None:
-        written.text = spend(_before_stops(decision.text, job.stops))
+        text, written.stopped_at = _before_stops(decision.text, job.stops)
+        written.text = spend(text)
     for index, call in enumerate(decision.calls):
         if spend(call.name) != call.name:
             break
@@ -94,8 +95,9 @@ def _decide(prompt: Prompt) -> Decision:
         return Decision(text, (), reason, declined="its rules failed")
 
 
-def _before_stops(text: str, stops: tuple[str, ...]) -> str:
-    return text[: min((text.index(stop) for stop in stops if stop and stop in text), default=None)]
+def _before_stops(text: str, stops: tuple[str, ...]) -> tuple[str, str | None]:
+    first = min((stop for stop in stops if stop and stop in text), key=text.index, default=None)
+    return text.partition(first)[0] if first else text, first
 
 
 def _digest(text: str) -> str:

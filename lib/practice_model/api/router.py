@@ -7,7 +7,7 @@ from practice_model.api.body import parse_body
 from practice_model.api.errors import Refusal, shown
 from practice_model.api.generation import CREATED, measure, simulate
 from practice_model.api.reply import Reply, json_reply
-from practice_model.api.routes import FORMATS, model_entry, require_method, route_of
+from practice_model.api.routes import FORMATS, error_body, model_entry, require_method, route_of
 
 MODEL_NAME = "practice"
 
@@ -21,7 +21,7 @@ def handle(method: str, path: str, body: bytes = b"", entropy: int = 0) -> Reply
     try:
         return _accept(method, path, body, entropy)()
     except Refusal as refused:
-        return refused.reply()
+        return json_reply(error_body(path, refused), refused.status)
 
 
 def refusal(method: str, path: str, body: bytes = b"") -> Reply | None:
@@ -29,7 +29,7 @@ def refusal(method: str, path: str, body: bytes = b"") -> Reply | None:
     try:
         _accept(method, path, body, 0)
     except Refusal as refused:
-        return refused.reply()
+        return json_reply(error_body(path, refused), refused.status)
     return None
 
 
@@ -50,7 +50,7 @@ def _accept(method: str, path: str, body: bytes, entropy: int) -> Callable[[], R
         return lambda: json_reply(model_entry(unquote(route.removeprefix("/models/")), CREATED))
     raise Refusal(
         f"The practice model, a rule-based simulator, has nothing at {shown(path)}. It answers "
-        "POST /v1/chat/completions, POST /v1/responses and GET /v1/models.",
+        "POST /v1/chat/completions, POST /v1/responses, POST /v1/messages and GET /v1/models.",
         code="unknown_url",
         status=404,
     )

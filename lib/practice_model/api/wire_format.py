@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from practice_model.api.errors import Refusal
 from practice_model.api.reply import Json
 from practice_model.reasoning.types import Prompt
 
@@ -49,6 +50,7 @@ class Generation:
     tokens: int = 0
     finished: bool = False
     cut_off: bool = False
+    stopped_at: str | None = None  # the job's stop text that ended the reply
 
 
 @dataclass
@@ -106,3 +108,8 @@ class WireFormat(ABC):
 
     @abstractmethod
     def stream(self, split: Splitter) -> Stream: ...
+
+    @staticmethod
+    def error(refused: Refusal) -> Json:
+        """The body of a refusal."""
+        return {"error": refused.error()}
