@@ -46,6 +46,7 @@ class _Turn:
     texts: list[str] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     results: list[Message] = field(default_factory=list)
+    text_before_result: bool = False
 
 
 def read_conversation(body: Fields) -> tuple[Message, ...]:
@@ -111,9 +112,7 @@ def _read_block(block: Fields, turn: _Turn) -> None:
         arguments = block.required("input", dict, advice=_ECHO)
         turn.calls.append(Call(block.name(_ECHO), arguments, _read_id(block, "id")))
     elif kind == "tool_result":
-        if turn.texts:
-            message = f"{block.path} is a 'tool_result' after some text. Put the results first."
-            raise Refusal(message, block.path)
+        turn.text_before_result |= bool(turn.texts)
         turn.results.append(_read_result(block))
     else:
         block.required("signature" if kind == "thinking" else "data", str, advice=_ECHO)
@@ -160,6 +159,9 @@ def _check_pairs(turns: list[_Turn]) -> None:
         for result in turn.results:
             if waiting.pop(result.call_id, None) is None:
                 raise _unmatched(turn, result.call_id, asked)
+        if turn.text_before_result:
+            message = f"{turn.path} has a 'tool_result' after some text. Put the results first."
+            raise Refusal(message, turn.path)
         if waiting:
             missing = ", ".join(f"{c.id[:70]} ({c.name})" for c in list(waiting.values())[:20])
             raise Refusal(
@@ -177,7 +179,7 @@ def _check_pairs(turns: list[_Turn]) -> None:
 
 def _unmatched(turn: _Turn, call_id: str, asked: list[Call]) -> Refusal:
     if not asked:
-        fault = "the message before it has no 'tool_use' block. Keep the model's reply in the list"
+        fault = "no 'tool_use' block comes just before it. Keep the model's reply in the list"
     elif any(call.id == call_id for call in asked):
         fault = "that call has been answered already. Answer each call once"
     else:

@@ -27,7 +27,7 @@ class MessagesStream(Stream):
         usage = message.get("usage") or {}
         ending = {key: message.get(key) for key in ("stop_reason", "stop_sequence")}
         if self._first("start"):
-            unwritten = {"content": [], "usage": usage | {"output_tokens": 0}}
+            unwritten: Json = {"content": [], "usage": usage | {"output_tokens": 0}}
             yield "message_start", {"message": message | dict.fromkeys(ending) | unwritten}
             yield "ping", {}
         blocks = message["content"]
