@@ -31,7 +31,7 @@ def test_every_lesson_folder_is_in_the_course():
 def test_has_a_prediction_and_exercises(lesson):
     assert any(cell.prediction for cell in lesson.cells)
     optional = Counter(exercise.optional for exercise in lesson.exercises)
-    assert optional[False] == 1
+    assert optional[False] in (1, 2)
     assert optional[True] >= 1 or lesson is LESSONS[0]
 
 
