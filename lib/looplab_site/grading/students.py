@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -78,6 +79,9 @@ def _unwrapped(uploads: list[Upload], from_zip: bool) -> list[Upload]:
     """Without the folder that zipping or unzipping put around everything."""
     if len({upload.path[0] for upload in uploads}) != 1 or _platform_fields(uploads[0]):
         return uploads
+    if len(uploads) == 1 and uploads[0].is_zip and not from_zip:  # the export, left in a folder
+        with suppress(UnreadableFile):
+            uploads, from_zip = unpacked(uploads[0]), True
     inside = [replace(upload, path=upload.path[1:]) for upload in uploads]
     if not all(upload.path for upload in inside):
         return uploads

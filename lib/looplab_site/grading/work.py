@@ -19,6 +19,7 @@ HAND_IN_VERSION = 1
 BACKUP_VERSION = 1
 MAX_CODE_CHARACTERS = 500_000
 MAX_OWN_FILES_MEGABYTES = 20
+MAX_ITEMS = 2000
 _LONGEST_NAME = 100
 
 
@@ -81,6 +82,8 @@ def _backup(value: Any, typed_name: str) -> Work:
     if not isinstance(value, dict) or not isinstance(value.get("items"), list):
         raise UnreadableFile("is damaged: its notebooks are missing")
     _require_version(value, BACKUP_VERSION)
+    if len(value["items"]) > MAX_ITEMS:
+        raise UnreadableFile(f"holds over {MAX_ITEMS:,} files, the limit")
     notebooks, faults = [], []
     files: dict[str, bytes] = {}
     items = [item for item in value["items"] if isinstance(item, dict)]

@@ -127,6 +127,12 @@ def test_names_in_utf8_without_the_flag_are_read(tmp_path, scheme):
     assert student.name == "Zoë"
 
 
+def test_an_export_that_was_left_in_a_folder_is_not_one_student(tmp_path, scheme):
+    export = zipped({"ada_1_8_a.json": backup(), "bob_2_9_a.json": backup()})
+    students = students_in(write_folder(tmp_path, {"submissions.zip": export}), scheme)
+    assert [student.name for student in students] == ["ada", "bob"]
+
+
 def test_a_link_is_not_followed(tmp_path, scheme):
     write_folder(tmp_path, {"solutions.ipynb": notebook(ZERO, "secret"), "in/.keep": b""})
     (tmp_path / "in" / "eve.ipynb").symlink_to(tmp_path / "solutions.ipynb")

@@ -41,6 +41,7 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
         ({**hand_in("Ada"), "version": 99}, "newer Looplab"),
         ({**backup(), "version": 99}, "newer Looplab"),
         ({**hand_in("Ada"), "backup": None}, "notebooks are missing"),
+        (backup(items=[{}] * 2001), "over 2,000 files"),
         ({"nbformat": 3, "worksheets": []}, "format 4"),
         (notebook("a", "x" * MAX_CODE_CHARACTERS), "500,000 characters of code, the limit"),
     ],
