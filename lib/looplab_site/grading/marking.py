@@ -58,6 +58,7 @@ def mark_class(
     options: Options,
     on_row: Callable[[Row], None] = lambda row: None,
 ) -> Marked:
+    packages = scheme.course.settings.packages
     author = Student("", notebooks={lesson.id: model_answer(lesson) for lesson in scheme.lessons})
     scripts = [
         _Script(student, [lesson for lesson in scheme.lessons if lesson.id in student.notebooks])
@@ -76,7 +77,7 @@ def mark_class(
             if script.student is not author and (alone or not script.to_run):
                 on_row(script.row(scheme))
 
-        async with open_sandbox(bundles, options.confined, optimised=alone) as sandbox:
+        async with open_sandbox(bundles, packages, options.confined, optimised=alone) as sandbox:
             await asyncio.gather(*map(mark, waiting))
 
     asyncio.run(run(scripts, alone=False))

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import threading
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path, PurePosixPath
@@ -121,9 +121,11 @@ class Sandbox:
 
 
 @asynccontextmanager
-async def open_sandbox(bundles: Bundles, confined: bool, optimised: bool) -> AsyncIterator[Sandbox]:
+async def open_sandbox(
+    bundles: Bundles, packages: Sequence[str], confined: bool, optimised: bool
+) -> AsyncIterator[Sandbox]:
     """`confined` turns on Chromium's process sandbox, which does not start for root."""
-    with _serving(_files(bundles)) as port:
+    with _serving(_files(bundles, packages)) as port:
         async with async_playwright() as playwright:
             yield Sandbox(playwright.chromium, port, confined, optimised)
 
@@ -141,9 +143,9 @@ def _find_chromium(chromium: BrowserType) -> str:
     )
 
 
-def _files(bundles: Bundles) -> dict[str, bytes]:
-    """All that the browser can fetch. None of it comes from the course or from a student."""
-    kernel = kernel_for(bundles, {})
+def _files(bundles: Bundles, packages: Sequence[str]) -> dict[str, bytes]:
+    """All that the browser can fetch. None of it is a lesson, a check or a student's work."""
+    kernel = kernel_for(bundles, {}, packages)
     own = {name: _IN_BROWSER / name for name in ("page.js", "worker.js", "marker.py")}
     return {
         **{name: content(source) for name, source in {**kernel.files, **own}.items()},

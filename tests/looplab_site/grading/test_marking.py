@@ -38,7 +38,7 @@ def mark(monkeypatch, scheme):
     browser = Browser()
 
     @asynccontextmanager
-    async def open_sandbox(bundles, confined, optimised):
+    async def open_sandbox(bundles, packages, confined, optimised):
         yield browser
 
     def run(*notebooks):
