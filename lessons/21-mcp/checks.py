@@ -2,6 +2,7 @@ import copy
 import json
 
 from looplab.exercises import exercise, expect, expect_started, shown, tool_call
+from looplab.exercises.expectations import expect_tool_message
 
 
 def text_in(result):
@@ -85,14 +86,7 @@ def pass_on(attempt, outcome):
     sent = {key: value for key, value in received[0]["params"].items() if key != "_meta"}
     wanted = {"name": name, "arguments": arguments}
     expect(sent == wanted, f"You sent the params {shown(sent)}. They should be {shown(wanted)}.")
-    expect(
-        isinstance(message, dict)
-        and (message.get("role"), message.get("tool_call_id")) == ("tool", call["id"])
-        and isinstance(message.get("content"), str),
-        f'You returned {shown(message)}. The model needs `"role": "tool"`, the call\'s id in '
-        '`"tool_call_id"`, and a string in `"content"`.',
-    )
-    return message["content"]
+    return expect_tool_message(message, call, "The server responded")
 
 
 def blocks_of(*texts):

@@ -1,4 +1,5 @@
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.expectations import expect_docstring
 
 
 async def work(attempt, todos, failing=None):
@@ -91,10 +92,7 @@ def load_skill(attempt):
         not any(skill["body"] in error for skill in skills),
         "Your error holds the skills' bodies, which costs the tokens that you set out to save.",
     )
-    expect(
-        attempt.get("load_skill").__doc__,
-        "`load_skill` has no docstring on its first line, so the model is not told what it is for.",
-    )
+    expect_docstring(attempt.get("load_skill"))
     return "A body now costs nothing until it is asked for."
 
 
