@@ -72,7 +72,8 @@ def submissions(course, address):
             "C",
             notebook(
                 "a",
-                "%precision 2\nfrom mine import TWO; open('/tmp/left-behind', 'w').close()",
+                "%precision 2\n%pip list\nfrom mine import TWO",
+                "open('/tmp/left-behind', 'w').close()",
                 "import nothing",
                 "from looplab import ask\nawait ask('Anyone?')",
                 RIGHT.replace("* 2", "* TWO"),

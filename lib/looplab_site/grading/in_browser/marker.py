@@ -26,6 +26,8 @@ from looplab.runtime import cell, deadline
 
 _LONGEST_ERROR = 200
 _SHELL: Any = get_ipython()
+# There is no network. The rest of a cell with `%pip` still runs, on the packages of the course.
+_SHELL.run_pip = lambda line: asyncio.sleep(0)
 
 
 class _Discard(io.TextIOBase):
