@@ -18,7 +18,8 @@ reply = client.chat.completions.create(model=LLM_MODEL, messages=[{"role": "user
 print(reply.choices[0].message.content)"""  # noqa: E501
 CREATE = 'chat.completions.create(model=LLM_MODEL, messages=[{"role": "user", "content": "Hi"}]'
 PIXEL = (
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
+    "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
 # It draws as matplotlib's inline backend does: through IPython's `post_execute` event.
 CHARTS = f"""

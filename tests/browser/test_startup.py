@@ -131,9 +131,9 @@ def test_modules_outside_the_start_up_pack_work(started):
     assert output.text == "2:00:00 5 {'a': 1}\nb'\\xe9' Rust\n"
 
 
-def test_pip_keeps_jupyterlites_settings_and_stays_on_the_site(started):
-    assert started.notebook.run("%pip install six").error is None
-    assert "PiplitePyPIDisabled" in started.notebook.run("%pip install not-on-this-site").text
+def test_piplite_keeps_jupyterlites_settings_and_stays_on_the_site(started):
+    assert started.notebook.run("import piplite\nawait piplite.install('six')").error is None
+    assert "PiplitePyPIDisabled" in started.notebook.run("await piplite.install('absent')").text
 
 
 def test_a_file_that_cannot_be_fetched_fails_only_its_cell(notebook):

@@ -10,10 +10,13 @@ from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
 
 PACKAGES = ("looplab", "practice_model")
-# Left out of start-up, with the standard modules that only they import.
+# Left out of start-up, with the standard modules that only they import: what packages need, and
+# what runs only outside a browser.
 ON_FIRST_USE = re.compile(
-    r"looplab/(packages/(__pycache__/)?(?!__init__|import_hooks|pyodide_lock|status_line)\w+"
-    r"|browser/(__pycache__/)?installer)\."
+    r"looplab/packages/(__pycache__/)?(?!__init__|import_hooks|pyodide_lock|status_line)\w+\."
+    r"|looplab/browser/(__pycache__/)?installer\."
+    r"|looplab/(hosts|notebook)/(__pycache__/)?(sockets|desktop)\."
+    r"|practice_model/(api/)?(__pycache__/)?(server|command|__main__)\."
 )
 
 
@@ -31,9 +34,7 @@ def standard_imports() -> list[str]:
     """The standard modules that the library imports at the top of a file."""
     names: set[str] = set()
     for name, path in package_files(*PACKAGES).items():
-        if ON_FIRST_USE.match(name):
-            continue
-        if name.endswith(".py") and not name.endswith(("/server.py", "/__main__.py")):
+        if name.endswith(".py") and not ON_FIRST_USE.match(name):
             names.update(_imports_of(path))
     return sorted(name for name in names if name.split(".")[0] in sys.stdlib_module_names)
 

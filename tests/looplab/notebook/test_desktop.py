@@ -12,6 +12,8 @@ from tests.looplab.lab import PRELUDE
 def test_cells_behave_the_same_in_desktop_jupyter(monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(Path(looplab.__file__).parents[1]))
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
     sources = [
         PRELUDE + "print((await reply())['message']['content'])",
         "from looplab.errors import NotYet\nraise NotYet('Solve it first.')",
@@ -19,6 +21,8 @@ def test_cells_behave_the_same_in_desktop_jupyter(monkeypatch, tmp_path):
         "%%capture\nprint(1)",
         "post()",
         "await pyfetch(LLM_BASE_URL, json={})",
+        "import openai\ncreate = openai.OpenAI().chat.completions.create\n"
+        "print(create(model=LLM_MODEL, messages=QUESTION).choices[0].message.content)",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
     failed = []
@@ -28,7 +32,7 @@ def test_cells_behave_the_same_in_desktop_jupyter(monkeypatch, tmp_path):
         timeout=120,
         on_cell_error=lambda cell_index, **_: failed.append(cell_index),
     ).execute()
-    first, not_yet, endless, captured, forgotten, slip = (cell.outputs for cell in notebook.cells)
+    first, not_yet, endless, captured, forgotten, slip, sdk = (c.outputs for c in notebook.cells)
 
     assert "5" in first[-1].text
     assert first[0].data[tracing.MIME_TYPE]["status"] == "done"
@@ -37,4 +41,5 @@ def test_cells_behave_the_same_in_desktop_jupyter(monkeypatch, tmp_path):
     assert captured == []
     assert "await post" in forgotten[-1].data[notes.MIME]["text"]
     assert "json.dumps" in slip[0].evalue and "arguments.py" not in "".join(slip[0].traceback)
+    assert "5" in sdk[-1].text and len(sdk[0].data[tracing.MIME_TYPE]["calls"]) == 1
     assert failed == [2, 5]

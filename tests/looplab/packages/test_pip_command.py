@@ -37,7 +37,9 @@ def test_a_line_that_cannot_work_says_why(line, words):
         parse(line)
 
 
-@pytest.mark.parametrize("start", ["pip", "pip3", "python -m pip", "uv pip", "{sys.executable} -m pip"])
+@pytest.mark.parametrize(
+    "start", ["pip", "pip3", "python -m pip", "uv pip", "{sys.executable} -m pip"]
+)
 def test_pip_in_a_shell_points_to_the_magic(start):
     with pytest.raises(PipError, match="`%pip install -q numpy`"):
         refuse_shell_pip(f"{start} install -q numpy")
