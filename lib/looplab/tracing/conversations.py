@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from looplab.tracing.messages import Message, read_message
+from looplab.tracing.messages import Message, ToolCall, read_message
 from looplab.tracing.sources import Frames
 
 # An edit to a list: at this position, drop so many messages and put these in their place.
@@ -100,11 +100,16 @@ def _extends(messages: list[Any], earlier: Conversation) -> bool:
 
 def _holds_reply(messages: list[Any], reply: Message) -> bool:
     for message in map(read_message, reversed(messages[-50:])):
-        if reply.calls and reply.calls[0] in message.calls:
+        if reply.calls and any(_is_same_call(reply.calls[0], call) for call in message.calls):
             return True
         if message.role == "assistant" and reply.text and message.text == reply.text:
             return True
     return False
+
+
+def _is_same_call(one: ToolCall, other: ToolCall) -> bool:
+    """A framework may write the arguments' JSON anew, with other spacing."""
+    return (one.id, one.written()) == (other.id, other.written())
 
 
 def _has_history(conversation: Conversation) -> bool:
