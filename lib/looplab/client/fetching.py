@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from looplab import hosts, providers, tracing
-from looplab.client import arguments, faults, routing
+from looplab.client import arguments, faults, routing, tab_model
 from looplab.hosts.notes import Note
 from looplab.http import DEFAULT_TIMEOUT, NetworkError, Request, Response
 from looplab.providers import settings
@@ -103,6 +103,9 @@ class _Exchange:
                 yield safe
 
     def _explain_reply(self, status: int, body: bytes) -> None:
+        if self._route.answered_by == "tab" and (own := tab_model.explanation(body)):
+            self._tell(own)
+            return
         for_endpoint = providers.belongs_to(self._request.url, self._endpoint.base_url)
         if not (self._request.api or for_endpoint):
             return

@@ -1,4 +1,4 @@
-"""Decides who answers a request: a script, a person, the practice model or the network."""
+"""Decides who answers a request: a script, a person, a model in the page or the network."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from looplab import hosts, providers
-from looplab.client import practice
+from looplab.client import practice, tab_model
 from looplab.http import Request, Response
 from looplab.providers.endpoint import Endpoint, is_practice
 
@@ -17,7 +17,7 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 @dataclass(frozen=True)
 class Route:
-    answered_by: Literal["script", "human", "practice", "network"]
+    answered_by: Literal["script", "human", "practice", "tab", "network"]
     send: Handler
 
 
@@ -32,6 +32,8 @@ def route(request: Request, endpoint: Endpoint) -> Route:
         return Route("human", person)
     if is_practice(request.url):
         return Route("practice", practice.answer)
+    if tab_model.is_tab(request.url):
+        return Route("tab", tab_model.answer)
     return Route("network", lambda each: over_network(providers.with_key(each, endpoint)))
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,10 @@ class Host(ABC):
     def can_block(self) -> bool:
         """Whether a plain function can wait for a coroutine."""
         return True
+
+    def tab_model(self, job: dict[str, Any], silence: float) -> AsyncGenerator[Any, None] | None:
+        """The events of a job for the model in the page. None where there is no page."""
+        return None
 
     def load_database(self, name: str) -> Path:
         """The file that holds this database. It need not exist yet."""

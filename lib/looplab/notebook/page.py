@@ -1,6 +1,6 @@
 """The host of a kernel that has a Looplab page to talk to. Nothing here needs a browser."""
 
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from looplab.errors import NotYet
 from looplab.hosts import prompt_text
 from looplab.hosts.notes import note
+from looplab.notebook import tab_model
 from looplab.notebook.link import Message, PageLink, new_id
 from looplab.notebook.mirror import DatabaseMirror
 from looplab.notebook.outputs import ShellOutputs
@@ -68,6 +69,9 @@ class PageHost(ShellOutputs):
         finally:
             self._link.post("question-closed", id=card["id"])
             self.update(output, {PROMPT_MIME: card | ending, "text/plain": text})
+
+    def tab_model(self, job: Message, silence: float) -> AsyncGenerator[Any, None]:
+        return tab_model.events(self._link, job, silence)
 
     def guard_input(self, read: Callable[[str], Any]) -> Callable[..., str]:
         """Without a service worker, the kernel's own `input` returns None at once, in silence."""

@@ -82,6 +82,7 @@ class _RecordedCall(CallRecord):
         body = recording.bodies.parse(text)
         path = url.partition("?")[0].rstrip("/")
         to_model = path.endswith(_MODEL_PATHS) or "messages" in as_dict(body)
+        to_model &= not path.endswith("/apply-template")  # it takes messages, and answers none
         secret = "$LLM_API_KEY" if to_model or path.endswith("/models") else "$TOKEN"
         self._call["headers"] = requests.store_headers(recording, request.headers, secret)
         if to_model:
@@ -105,6 +106,8 @@ class _RecordedCall(CallRecord):
             return
         shown = {name.lower(): value for name, value in headers.items()}
         reason = one_line(unquote(shown.pop("x-practice-reason", "")), 600)
+        if template := clean(unquote(shown.pop("x-chat-template-text", ""))):
+            self._call["template"] = requests.store_text(self._recording, template, self._call)
         stored = requests.store_headers(self._recording, shown)
         self._call.update(present({"status": status, "response_headers": stored, "reason": reason}))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .problems import CourseError, Place, did_you_mean
+from .tab_models import TabModel
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,7 @@ class Settings:
     # By exercise.
     points: Mapping[str, float]
     model: DefaultModel | None
+    tab_models: tuple[TabModel, ...]
     outcomes: tuple[Outcome, ...]
     parts: tuple[Part, ...]
     # Lessons that the workbench offers as starting points, outside the syllabus.

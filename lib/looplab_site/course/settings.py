@@ -11,6 +11,7 @@ from looplab.providers import InvalidSetting, normalize_model, normalize_url
 
 from .model import DefaultModel, Outcome, Part, Settings
 from .problems import CourseError, Place, did_you_mean
+from .tab_models import TAB_MODEL_KEYS, read_tab_models
 from .text import read_text
 from .translations import language_tag
 
@@ -29,22 +30,26 @@ KEYS: dict[str, dict[str, type | UnionType]] = {
         "outcomes": list,
         "parts": list,
         "projects": list,
+        "tab_models": list,
     },
     "model": {"base_url": str, "model": str},
     "outcomes": {"title": str, "text": str},
     "parts": {"title": str, "summary": str, "lessons": list},
+    "tab_models": dict.fromkeys(TAB_MODEL_KEYS, str),
 }
 REQUIRED = {
     "": ("title", "parts"),
     "model": ("base_url", "model"),
     "outcomes": ("title", "text"),
     "parts": ("title", "lessons"),
+    "tab_models": ("name",),
 }
 HEADERS = {
     "points": "[points]",
     "model": "[model]",
     "outcomes": "[[outcomes]]",
     "parts": "[[parts]]",
+    "tab_models": "[[tab_models]]",
 }
 KINDS: dict[type | UnionType, str] = {
     str: "text in quotes",
@@ -88,6 +93,7 @@ class _Reader:
             packages=self._packages(top.get("packages", [])),
             points=self._points(top.get("points", {})),
             model=self._model(top["model"]) if "model" in top else None,
+            tab_models=read_tab_models(self._tables(top, "tab_models")),
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
             parts=tuple(part for part in parts if part.lessons),
             projects=self._lessons("projects", top.get("projects", [])),

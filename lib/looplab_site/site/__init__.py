@@ -19,6 +19,7 @@ from looplab_site.site.leaks import refuse_keys
 from looplab_site.site.lessons import checks_sources, lesson_files, notebook_files
 from looplab_site.site.packages import packages_for
 from looplab_site.site.publish import claim, publish
+from looplab_site.site.tab_models import gather_tab_models
 
 
 def build_site(course: Course, out: Path, progress: Progress = silent) -> list[Problem]:
@@ -28,7 +29,9 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
     """
     claim(out)
     notebooks, checks = notebook_files(course), checks_sources(course)
-    listing = {"course.json": json.dumps(manifest(course), indent=1).encode()}
+    models = gather_tab_models(course.settings.tab_models)
+    described = {**manifest(course), "tab_models": models.offers}
+    listing = {"course.json": json.dumps(described, indent=1).encode()}
     data = lesson_files(course)
     refuse_keys({**notebooks, **checks, **listing, **data}, course)
     bundles = build_bundles(progress)
@@ -47,6 +50,7 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
             **pages,
             **listing,
             **data,
+            **models.files,
             "downloads/practice_model.pyz": practice_model_app(),
             "licenses.txt": licenses_text(bundles, licenses).encode(),
             # Without it, GitHub Pages drops files whose names start with an underscore.
@@ -54,6 +58,7 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
         }
         with progress("Writing the site"):
             publish(files, out)
+    problems += models.warnings
     known = lesson_folders(course.folder) | lesson_folders(bundled_lessons_folder())
     missing = (missing_from_site(lesson, known, importable) for lesson in course.published)
     return [problem for found in missing for problem in found] + problems

@@ -10,6 +10,7 @@ import path from 'node:path';
 import * as esbuild from 'esbuild';
 
 import { licensesOf } from './licenses.js';
+import { bundleTabModel } from './tab-model.js';
 
 const require = createRequire(import.meta.url);
 const web = path.dirname(import.meta.dirname);
@@ -124,6 +125,7 @@ try {
       external: ['node:*', 'ws'],
     }),
     bundle({ entryPoints: ['src/boot/early.ts'], outdir: path.join(out, 'boot'), format: 'iife' }),
+    bundleTabModel(bundle, path.join(out, 'assets', 'tab-model')),
     bundleExtension(),
   ]);
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

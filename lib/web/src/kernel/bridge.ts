@@ -1,6 +1,7 @@
 /** The page's end of the line to one kernel's Python. */
 
 import { currentEndpoint, onEndpointChange, setConnectedInCode } from '../model/settings';
+import { TabModelJobs } from '../tab-model/jobs';
 import { DatabaseSync } from './database-sync';
 import { Heartbeat } from './heartbeat';
 import { channelName, type FromPython, type ToPython } from './protocol';
@@ -19,6 +20,7 @@ export class Bridge {
   private readonly channel: BroadcastChannel;
   private readonly databases = new DatabaseSync();
   private readonly heartbeat: Heartbeat;
+  private readonly tabModel = new TabModelJobs(() => this.stop());
   private readonly questions = new Set<string>();
   private readonly stopFollowing = onEndpointChange(() => this.choice++);
   private choice = 0;
@@ -41,6 +43,7 @@ export class Bridge {
 
   stop(): void {
     this.send({ type: 'stop' });
+    this.tabModel.close();
     if (this.inputOpen) this.surroundings.onStuck('input');
     else this.heartbeat.hurry();
   }
@@ -58,6 +61,7 @@ export class Bridge {
     this.surroundings.onStuck(null);
     this.questions.forEach(closeQuestion);
     this.questions.clear();
+    this.tabModel.close();
     setConnectedInCode(null);
   }
 
@@ -76,6 +80,7 @@ export class Bridge {
       case 'start': {
         this.listening = true;
         this.heartbeat.start();
+        if (message.first) this.tabModel.warmUp(currentEndpoint());
         const news = await this.databases.news(message.first);
         const choice = (this.choiceAtStart = this.choice);
         const cells = this.surroundings.cells();
@@ -97,6 +102,12 @@ export class Bridge {
         return this.databases.save(message.name, message.data);
       case 'database-busy':
         return this.databases.markOutOfDate(message.name);
+      case 'tab-model': {
+        const value = await this.tabModel.next(message.stream, message.job);
+        return this.send({ type: 'reply', id: message.id, value });
+      }
+      case 'tab-model-closed':
+        return this.tabModel.close(message.stream);
       case 'input':
         this.inputOpen = message.open;
         this.surroundings.onStuck(null);

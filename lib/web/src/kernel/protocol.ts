@@ -1,6 +1,7 @@
 /** What the page and its kernel's Python say to each other: JSON text on a BroadcastChannel. */
 
 import type { Endpoint } from '../model/settings';
+import type { Job, JobEvent } from '../tab-model/protocol';
 
 /** Python answers the sender of each cell, so a connection's random id names its channel. */
 export function channelName(clientId: string): string {
@@ -15,11 +16,13 @@ export type FromPython =
   | { type: 'question-closed'; id: string }
   | { type: 'save-database'; name: string; data: string }
   | { type: 'database-busy'; name: string }
+  | { type: 'tab-model'; id: string; stream: string; job?: Job }
+  | { type: 'tab-model-closed'; stream: string }
   | { type: 'input'; open: boolean }
   | { type: 'pong' };
 
 export type ToPython =
-  | { type: 'reply'; id: string; value: CellStart | SaveFailure[] | Answer }
+  | { type: 'reply'; id: string; value: CellStart | SaveFailure[] | Answer | JobEvent[] }
   | { type: 'stop' }
   | { type: 'ping' };
 

@@ -1,5 +1,6 @@
 /** `<looplab-model>`: shows the model in use, and opens the dialog that changes it. */
 
+import { TAB_URL } from '../tab-model/address';
 import { h } from '../ui/dom';
 import styles from './button.css';
 import { presetNamed, providerName } from './presets';
@@ -19,6 +20,9 @@ function describe(): { name: string; detail: string; state: string } {
   if (inCode) return { name: inCode, detail: 'set in code', state: 'real' };
   const endpoint = currentEndpoint();
   if (!endpoint) return { name: 'Practice model', detail: 'simulator', state: 'practice' };
+  if (endpoint.base_url === TAB_URL) {
+    return { name: endpoint.model, detail: 'in this tab', state: 'real' };
+  }
   return !endpoint.key && presetNamed(endpoint.preset).where === 'hosted'
     ? { name: endpoint.model, detail: 'needs a key', state: 'keyless' }
     : { name: endpoint.model, detail: providerName(endpoint), state: 'real' };

@@ -1,5 +1,6 @@
 /** The small pieces that the model dialog is built from. */
 
+import { TAB_PRESET } from '../tab-model/address';
 import { withCode } from '../ui/inline-code';
 import { type Attributes, type Child, h } from '../ui/dom';
 import { type Preset, PRESETS } from './presets';
@@ -77,7 +78,7 @@ export function providerPicker(chosen: string, onChoose: (id: string) => void): 
   return h(
     'fieldset',
     { 'aria-label': 'Provider' },
-    group('In this tab', option(PRACTICE, 'Practice model')),
+    group('With no key', [option(PRACTICE, 'Practice model'), option(TAB_PRESET, 'In this tab')]),
     group(
       'With a key',
       presets((preset) => preset.where === 'hosted'),

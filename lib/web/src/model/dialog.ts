@@ -1,5 +1,7 @@
 /** The dialog in which a learner chooses a model, tests it and gives its key. */
 
+import { TAB_PRESET, TAB_URL } from '../tab-model/address';
+import type { TabModelPanel } from '../tab-model/ui/panel';
 import { h } from '../ui/dom';
 import { listModels, Problem, testModel } from './client';
 import styles from './dialog.css';
@@ -10,12 +12,14 @@ import {
   chooseEndpoint,
   currentEndpoint,
   defaultEndpoint,
+  type Endpoint,
   forgetKey,
   lastRealEndpoint,
   savedKey,
 } from './settings';
 
 const HOST = 'looplab-model-dialog';
+const USE = 'Use this model';
 
 export function openModelDialog(): void {
   if (!document.querySelector(HOST)) new ModelDialog().open();
@@ -26,14 +30,19 @@ class ModelDialog {
   readonly #panel = h('div', { class: 'panel', oninput: () => this.#reset() });
   readonly #outcome = new Outcome();
   readonly #testButton = button('Test', () => this.#test());
+  readonly #useButton = h('button', { type: 'submit', class: 'primary' });
   readonly #dialog = h('dialog', { 'aria-labelledby': 'title' });
-  /** Absent while the practice model is chosen. */
+  /** Present while a server is chosen. */
   #form?: EndpointForm;
+  /** Present while a model in this tab is chosen. */
+  #tab?: TabModelPanel;
+  #page = new AbortController();
   #calls = new AbortController();
 
   open(): void {
     const current = currentEndpoint();
-    const chosen = current ? presetNamed(current.preset).id : PRACTICE;
+    const preset = current ? presetNamed(current.preset).id : PRACTICE;
+    const chosen = current?.base_url === TAB_URL ? TAB_PRESET : preset;
     const close = () => this.#dialog.close();
     this.#dialog.append(
       h(
@@ -57,7 +66,7 @@ class ModelDialog {
           { class: 'actions' },
           this.#testButton,
           button('Cancel', close, { class: 'cancel' }),
-          h('button', { type: 'submit', class: 'primary' }, 'Use this model'),
+          this.#useButton,
         ),
       ),
     );
@@ -66,6 +75,7 @@ class ModelDialog {
     host.attachShadow({ mode: 'open' }).append(h('style', null, styles), this.#dialog);
     this.#dialog.onclose = () => {
       this.#calls.abort();
+      this.#page.abort();
       host.remove();
     };
     this.#choose(chosen);
@@ -75,15 +85,48 @@ class ModelDialog {
 
   #choose(id: string): void {
     this.#reset();
-    this.#form = id === PRACTICE ? undefined : this.#formFor(id);
+    this.#page.abort();
+    this.#page = new AbortController();
+    this.#tab = undefined;
+    this.#offer(USE);
+    this.#form = id === PRACTICE || id === TAB_PRESET ? undefined : this.#formFor(id);
     this.#form?.refresh();
     this.#testButton.hidden = !this.#form;
-    this.#panel.replaceChildren(this.#form?.element ?? this.#aboutPractice());
+    if (id === TAB_PRESET) void this.#showTabModels(this.#page.signal);
+    else this.#panel.replaceChildren(this.#form?.element ?? this.#aboutPractice());
+  }
+
+  /** Sets the main button's words. Null turns it off. */
+  #offer(label: string | null): void {
+    this.#useButton.disabled = label === null;
+    this.#useButton.textContent = label ?? USE;
+  }
+
+  async #showTabModels(closed: AbortSignal): Promise<void> {
+    this.#offer(null);
+    this.#panel.replaceChildren();
+    const inTab = (endpoint: { base_url: string; model: string } | null) =>
+      endpoint?.base_url === TAB_URL ? endpoint.model : undefined;
+    const loaded = await import('../tab-model/ui/panel').catch(() => null);
+    if (closed.aborted) return;
+    if (!loaded) {
+      const advice = 'Check your connection, then reload the page.';
+      return this.#outcome.show('bad', 'The list of models could not be loaded', advice);
+    }
+    this.#tab = new loaded.TabModelPanel(inTab(lastRealEndpoint()) ?? inTab(defaultEndpoint()), {
+      closed,
+      onAction: (label) => closed.aborted || this.#offer(label),
+      onDelete: (name) => name === inTab(currentEndpoint()) && chooseEndpoint(null),
+    });
+    this.#panel.replaceChildren(this.#tab.element);
+    await this.#tab.refresh();
   }
 
   #formFor(id: string): EndpointForm {
     const known = [lastRealEndpoint(), defaultEndpoint()];
-    const start = known.find((endpoint) => endpoint?.preset === id) ?? undefined;
+    const start =
+      known.find((endpoint) => endpoint?.preset === id && endpoint.base_url !== TAB_URL) ??
+      undefined;
     const form =
       this.#forms.get(id) ?? new EndpointForm(presetNamed(id), start, () => void this.#list());
     this.#forms.set(id, form);
@@ -184,10 +227,18 @@ class ModelDialog {
     }
   }
 
-  #save(event: Event): void {
+  async #save(event: Event): Promise<void> {
     event.preventDefault();
+    if (this.#tab) {
+      const model = await this.#tab.use();
+      if (model) this.#use({ base_url: TAB_URL, model, preset: TAB_PRESET, key: '' });
+      return;
+    }
     const endpoint = this.#form ? this.#form.read(true) : null;
-    if (this.#form && !endpoint) return;
+    if (endpoint || !this.#form) this.#use(endpoint);
+  }
+
+  #use(endpoint: Endpoint | null): void {
     if (chooseEndpoint(endpoint, this.#form?.remember)) {
       this.#dialog.close();
     } else {

@@ -15,6 +15,7 @@ const NAMES: Record<Actor, string> = {
 };
 const ANSWERED_BY = new Map([
   ['practice', 'simulator'],
+  ['tab', 'in this tab'],
   ['human', 'you'],
   ['script', 'scripted'],
 ]);

@@ -38,6 +38,13 @@ export function rawPanel({ run, at }: View): Child {
   return [
     call.clipped && remark('A very long part of this call was shortened in the trace.'),
     h('div', { class: 'columns' }, request, response),
+    call.template !== undefined &&
+      section(
+        'template',
+        'What the model read',
+        remark("The model's chat template made this one text of the request."),
+        scrolling('What the model read', h('pre', { class: 'body' }, run.text(call.template))),
+      ),
   ];
 }
 

@@ -1,0 +1,213 @@
+/**
+ * A linear layer, with its weights rounded to 8 bits for a CPU or to 4 bits for a GPU.
+ *
+ * A few channels of a layer's input are hundreds of times larger than the rest, and rounding to
+ * their scale garbles answers. So input and weights are both multiplied by one Hadamard matrix,
+ * which spreads each channel over its neighbours and leaves the product unchanged.
+ */
+
+import type { Graph } from './graph';
+import type { Matrix } from './safetensors';
+
+/** `float32` is for measuring what the others lose. */
+export type Precision = 'int8' | 'int4' | 'float32';
+
+/** How many channels are mixed. Layer widths must be a multiple of it. */
+export const ROTATED = 64;
+const GPU_BLOCK = 32;
+
+export class Linears {
+  readonly #graph: Graph;
+  #rotation?: string;
+
+  constructor(
+    graph: Graph,
+    private readonly precision: Precision,
+  ) {
+    this.#graph = graph;
+  }
+
+  /** `(x * gain) @ weights.T`. A norm's gain is where most large channels come from. */
+  async apply(x: string, weights: Matrix, gain?: Float32Array, sensitive = false): Promise<string> {
+    if (this.precision === 'float32') return this.#float32(x, weights, gain);
+    if (this.precision === 'int8')
+      return this.#int8(this.#rotate(x, weights), rotated(weights, gain));
+    return this.#blocks(this.#rotate(x, weights), rotated(weights, gain), sensitive ? 8 : 4);
+  }
+
+  /** The rows of `table` that `ids` name. */
+  async lookUp(ids: string, table: Matrix): Promise<string> {
+    const graph = this.#graph;
+    const shape = [table.rows, table.columns];
+    if (this.precision === 'float32') {
+      return graph.op('Gather', [graph.constant(await whole(table), shape), ids]);
+    }
+    const { values, scales } = await roundRows(table, false);
+    const rows = graph.op('Gather', [graph.constant(values, shape), ids]);
+    const scale = graph.op('Gather', [graph.constant(scales, [table.rows, 1]), ids]);
+    return graph.op('Mul', [graph.op('Cast', [rows], { to: 1 }), scale]);
+  }
+
+  #rotate(x: string, { columns }: Matrix): string {
+    const graph = this.#graph;
+    this.#rotation ??= graph.constant(rotationMatrix(), [ROTATED, ROTATED]);
+    const groups = graph.op('Reshape', [x, graph.integers(-1, ROTATED)]);
+    const mixed = graph.op('MatMul', [groups, this.#rotation]);
+    return graph.op('Reshape', [mixed, graph.integers(1, -1, columns)]);
+  }
+
+  async #float32(x: string, weights: Matrix, gain?: Float32Array): Promise<string> {
+    const graph = this.#graph;
+    const matrix = graph.constant(await whole(weights), [weights.rows, weights.columns]);
+    const scaled = gain ? graph.op('Mul', [x, graph.constant(gain)]) : x;
+    return graph.op('ms.FusedMatMul', [scaled, matrix], { transB: 1 });
+  }
+
+  /** Each token has its own scale, so an answer does not depend on how the prompt was cut up. */
+  async #int8(x: string, weights: Matrix): Promise<string> {
+    const graph = this.#graph;
+    const { values, scales } = await roundRows(weights, true);
+    const largest = graph.op('ReduceMax', [graph.op('Abs', [x]), graph.integers(-1)]);
+    const scale = graph.op('Add', [largest, graph.scalar(1e-20)]);
+    const step = graph.scalar(1 / 127);
+    const zero = graph.constant(Uint8Array.of(128), []);
+    const rounded = graph.op('QuantizeLinear', [graph.op('Div', [x, scale]), step, zero]);
+    const matrix = graph.constant(values, [weights.columns, weights.rows]);
+    const inputs = [rounded, matrix, step, graph.constant(scales), zero];
+    return graph.op('Mul', [graph.op('ms.MatMulIntegerToFloat', inputs), scale]);
+  }
+
+  async #blocks(x: string, weights: Matrix, bits: 4 | 8): Promise<string> {
+    const graph = this.#graph;
+    const { rows, columns } = weights;
+    const values = new Uint8Array((rows * columns * bits) / 8);
+    const scales = new Float32Array((rows * columns) / GPU_BLOCK);
+    let block = 0;
+    for await (const run of weights.runs()) {
+      for (let at = 0; at < run.length; at += GPU_BLOCK, block++) {
+        scales[block] = roundBlock(run, at, bits, values, block * GPU_BLOCK);
+      }
+    }
+    const shape = [rows, columns / GPU_BLOCK, (GPU_BLOCK * bits) / 8];
+    return graph.op('ms.MatMulNBits', [x, graph.constant(values, shape), graph.constant(scales)], {
+      K: columns,
+      N: rows,
+      bits,
+      block_size: GPU_BLOCK,
+    });
+  }
+}
+
+function rotated(weights: Matrix, gain?: Float32Array): Matrix {
+  async function* runs() {
+    for await (const run of weights.runs()) {
+      if (gain) multiplyRows(run, gain);
+      hadamard(run);
+      yield run;
+    }
+  }
+  return { ...weights, runs };
+}
+
+function multiplyRows(run: Float32Array, gain: Float32Array): void {
+  for (let at = 0; at < run.length; at += gain.length) {
+    for (let i = 0; i < gain.length; i++) run[at + i] *= gain[i];
+  }
+}
+
+/** The fast Walsh-Hadamard transform of each group of ROTATED values, two levels to a pass. */
+function hadamard(values: Float32Array): void {
+  for (let gap = 1; gap < ROTATED; gap *= 4) {
+    for (let start = 0; start < values.length; start += 4 * gap) {
+      for (let i = start; i < start + gap; i++) {
+        const a = values[i] + values[i + gap];
+        const b = values[i] - values[i + gap];
+        const c = values[i + 2 * gap] + values[i + 3 * gap];
+        const d = values[i + 2 * gap] - values[i + 3 * gap];
+        values[i] = a + c;
+        values[i + gap] = b + d;
+        values[i + 2 * gap] = a - c;
+        values[i + 3 * gap] = b - d;
+      }
+    }
+  }
+}
+
+/** The inverse of `hadamard`, as a matrix. */
+function rotationMatrix(): Float32Array {
+  const matrix = new Float32Array(ROTATED * ROTATED);
+  for (let i = 0; i < ROTATED; i++) matrix[i * ROTATED + i] = 1 / ROTATED;
+  hadamard(matrix);
+  return matrix;
+}
+
+async function whole(matrix: Matrix): Promise<Float32Array> {
+  const values = new Float32Array(matrix.rows * matrix.columns);
+  let at = 0;
+  for await (const run of matrix.runs()) {
+    values.set(run, at);
+    at += run.length;
+  }
+  return values;
+}
+
+/** 8-bit values with one scale for each row. */
+async function roundRows(matrix: Matrix, transposed: boolean) {
+  const { rows, columns } = matrix;
+  const values = new Int8Array(rows * columns);
+  const scales = new Float32Array(rows);
+  let row = 0;
+  for await (const run of matrix.runs()) {
+    const rounded = new Int8Array(run.length);
+    const first = row;
+    for (let at = 0; at < run.length; at += columns) {
+      scales[row++] = roundRow(run, at, at + columns, rounded);
+    }
+    if (transposed) transposeInto(values.subarray(first), rows, rounded, columns);
+    else values.set(rounded, first * columns);
+  }
+  return { values, scales };
+}
+
+function roundRow(run: Float32Array, from: number, to: number, rounded: Int8Array): number {
+  const scale = Math.abs(extreme(run, from, to)) / 127 || 1;
+  const inverse = 1 / scale;
+  for (let i = from; i < to; i++) rounded[i] = ((run[i] * inverse + 128.5) | 0) - 128;
+  return scale;
+}
+
+/** In bands of rows, so that both sides stay in the processor's cache. */
+function transposeInto(target: Int8Array, stride: number, run: Int8Array, columns: number): void {
+  const rows = run.length / columns;
+  for (let band = 0; band < rows; band += 32) {
+    const end = Math.min(band + 32, rows);
+    for (let column = 0; column < columns; column++) {
+      for (let row = band; row < end; row++) {
+        target[column * stride + row] = run[row * columns + column];
+      }
+    }
+  }
+}
+
+/** The value farthest from zero. */
+function extreme(run: Float32Array, from: number, to: number): number {
+  let low = 0;
+  let high = 0;
+  for (let i = from; i < to; i++) {
+    if (run[i] < low) low = run[i];
+    if (run[i] > high) high = run[i];
+  }
+  return high > -low ? high : low;
+}
+
+/** Writes one block of unsigned values, centred on half their range, and returns its scale. */
+function roundBlock(run: Float32Array, at: number, bits: number, out: Uint8Array, first: number) {
+  const half = 1 << (bits - 1);
+  const scale = extreme(run, at, at + GPU_BLOCK) / -half || 1;
+  for (let i = 0; i < GPU_BLOCK; i++) {
+    const value = Math.min((run[at + i] / scale + half + 0.5) | 0, 2 * half - 1);
+    if (bits === 8) out[first + i] = value;
+    else out[(first + i) >> 1] |= value << (4 * (i & 1));
+  }
+  return scale;
+}
