@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 from practice_model import handle
-from tests.practice_model.reasoning.casual.toolboxes import HOME, TRAVEL
+from tests.practice_model.reasoning.conversations.toolboxes import HOME, TRAVEL
 
 TARGET_MS = 20
 TARGET_RATIO = 12

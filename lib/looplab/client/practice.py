@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import practice_model
 from looplab import hosts
+from looplab.client.practice_notes import notes_on
 from looplab.hosts.notes import Note
 from looplab.http import Request, Response
 from looplab.runtime import cell
@@ -25,14 +26,22 @@ async def answer(request: Request) -> Response:
     paced = hosts.current().paced and running.calls <= _PAUSED_CALLS
     # Even with no pause this yields, so that a press of Stop is heard.
     await asyncio.sleep(_PAUSE if paced else 0)
-    return answer_now(request, paced)
+    reply = _handle(request)
+    for note in notes_on(reply.headers):
+        running.note_once(note)
+    return Response(reply.status, reply.headers, trickle(reply.chunks, paced))
 
 
-def answer_now(request: Request, paced: bool = False) -> Response:
+def answer_now(request: Request) -> Response:
+    """With no pause and no notes."""
+    reply = _handle(request)
+    return Response(reply.status, reply.headers, trickle(reply.chunks, paced=False))
+
+
+def _handle(request: Request) -> practice_model.Reply:
     path = urlsplit(request.url).path
     entropy = int.from_bytes(os.urandom(4))
-    reply = practice_model.handle(request.method, path, request.body, entropy=entropy)
-    return Response(reply.status, reply.headers, trickle(reply.chunks, paced))
+    return practice_model.handle(request.method, path, request.body, entropy=entropy)
 
 
 async def trickle(chunks: list[bytes], paced: bool) -> AsyncIterator[bytes]:
@@ -44,7 +53,12 @@ async def trickle(chunks: list[bytes], paced: bool) -> AsyncIterator[bytes]:
 
 def _missing_header(request: Request) -> Note | None:
     needed = []
-    if not request.headers.get("authorization", "").lower().startswith("bearer "):
+    if str(request.api) == "messages":
+        if not {"x-api-key", "authorization"} & request.headers.keys():
+            needed.append('`"x-api-key": LLM_API_KEY`')
+        if "anthropic-version" not in request.headers:
+            needed.append('`"anthropic-version": "2023-06-01"`')
+    elif not request.headers.get("authorization", "").lower().startswith("bearer "):
         needed.append('`"Authorization": f"Bearer {LLM_API_KEY}"`')
     if "json" not in request.headers.get("content-type", ""):
         needed.append('`"Content-Type": "application/json"`')

@@ -1,67 +1,98 @@
 """From a prompt to the next reply."""
 
+import random
 from dataclasses import replace
 
 from . import skills
-from .acting.choosing import rank
-from .acting.completing import demanded_calls
-from .acting.planner import Planner
-from .acting.profiles import Profile
-from .answering.manner import split_manner, standing_manner
-from .answering.mind import Mind
-from .answering.style import styled
+from .answers.declining import other_language
+from .answers.instructions import Instructions
+from .answers.recall import Knowledge
+from .answers.results import describe
 from .conversation import Conversation
-from .followups import current_request
-from .language.clauses import Clause
+from .follow_ups import spelt_out
+from .language.clauses import read_clauses
 from .language.text import shorten
-from .language.tidying import without_courtesy
-from .types import Call, Decision, Prompt
-from .voice import Answer, Voice
+from .planning import Planner
+from .schemas import conform
+from .tools.choosing import Toolbox
+from .tools.signatures import signature_of
+from .tools.suggestions import suggest
+from .types import Answer, Call, Decision, Prompt
 
 MOST_CALLS = 20
-MOST_DESCRIBED = 20
+_LEAD_INS = ("", "Sure. ", "Here you are. ", "All right. ")
+_FORBIDDEN = Answer("I can't finish without a tool.", "tool_choice forbids a call", "", "unknown")
 
 
 def decide(prompt: Prompt) -> Decision:
     """What to say or call next. The same prompt, seed included, always gives the same."""
-    return skills.shape(prompt, skills.attempt(prompt) or _reason(prompt))
+    conversation, instructions = Conversation.read(prompt.messages), Instructions()
+    instructions.read_system(conversation.system)
+    decision = skills.attempt(prompt)
+    spoken = replace(prompt, messages=tuple(m for m in prompt.messages if m.role != "system"))
+    if decision is None:
+        decision = _follow(prompt, conversation, instructions)
+    elif not (prompt.tools or decision.declined) and skills.attempt(spoken) == decision:
+        # The same decision without the system prompt shows that it had no effect.
+        rules = [text for kind, (_, text) in instructions.rules.items() if kind != "usual"]
+        unfollowed = (*decision.unfollowed, *instructions.unfollowed, *rules)
+        decision = replace(decision, unfollowed=unfollowed)
+    return skills.shape(prompt, decision)
 
 
-def _reason(prompt: Prompt) -> Decision:
-    conversation = Conversation.read(prompt.messages)
-    voice = Voice(prompt.temperature, f"{prompt.seed} {conversation.current.text!a}")
-    offered = prompt.tools if prompt.tool_choice != "none" else ()
-    profiles = [Profile(tool) for tool in offered if prompt.forced_tool in (None, tool.name)]
-    request = current_request(conversation)
-    text, manner = split_manner(request.text)
-    mind = Mind(conversation, voice, [profile.ability for profile in profiles[:MOST_DESCRIBED]])
-    planner = Planner(profiles, mind, replace(request, text=text or ("ok" if manner else "")))
-    answers = planner.run()
-    wanted = planner.ledger.wanted
-    if not wanted and profiles and (prompt.forced_tool or prompt.tool_choice == "required"):
-        wanted = _demanded(profiles, text)
-    if wanted:
-        wanted = wanted[: MOST_CALLS if prompt.parallel else 1]
+def _follow(prompt: Prompt, conversation: Conversation, instructions: Instructions) -> Decision:
+    chance = random.Random(f"{prompt.seed} {conversation.current.said!a}")
+    varies, may_call = chance.random() < prompt.temperature, prompt.tool_choice != "none"
+    results = conversation.current.results
+    offered = [
+        t for t in prompt.tools if prompt.forced_tool in (None, t.name) and (may_call or results)
+    ]
+    toolbox = Toolbox(list(map(signature_of, offered)), chance if varies else None)
+    for turn in conversation.earlier:
+        instructions.take(turn.said)
+    message = instructions.read_user(spelt_out([*conversation.earlier, conversation.current]))
+    planner = Planner(toolbox, Knowledge(conversation, instructions))
+    answers, runner = planner.answer(message or "ok"), planner.actor.runner
+
+    wanted = runner.wanted[: MOST_CALLS if prompt.parallel else 1]
+    if not wanted and offered and (prompt.forced_tool or prompt.tool_choice == "required"):
+        wanted = [_demanded(toolbox, message)]
+    if wanted and may_call:
         reason = _line([why for _, why in wanted], prompt)
         return Decision(None, tuple(call for call, _ in wanted), reason)
-    manner = manner or standing_manner([turn.text for turn in conversation.earlier])
-    answer = styled(_joined(answers), f"{conversation.instructions}\n{manner}", voice)
-    return Decision(answer.text, (), _line([answer.reason], prompt))
+    if wanted:
+        answers = [_FORBIDDEN]
+    elif results and not runner.seen and answers[-1].declined:
+        # Calls were made that it would not have made, as when a person played the model.
+        answers = [Answer(describe(one), "it read out the results") for one in results]
 
-
-def _demanded(profiles: list[Profile], text: str) -> list[tuple[Call, str]]:
-    closest = rank(profiles, Clause(without_courtesy(text)))[0]
-    why = f"tool_choice demands a call, and {closest.profile.name} is the closest on offer"
-    return [(call, why) for call in demanded_calls(closest)]
-
-
-def _joined(answers: list[Answer]) -> Answer:
+    declined = next((answer.declined for answer in answers if answer.declined), "")
     text = " ".join(dict.fromkeys(answer.text for answer in answers))
-    reason = "; ".join(dict.fromkeys(answer.reason for answer in answers))
-    return Answer(text, reason, answers[-1].gist)
+    if varies and not (declined or instructions.rules.keys() & {"words", "sentences"}):
+        text = chance.choice(_LEAD_INS) + text
+    reason = _line([answer.reason for answer in answers], prompt)
+    answer = Answer(text, reason, answers[0].gist * (len(answers) == 1), declined)
+    answer = (other_language(message) if declined and not results else None) or answer
+    suggestion = suggest(toolbox, planner.nearest) if answer.declined.startswith("words") else ""
+    text = instructions.apply(answer)
+    return Decision(text, (), reason, answer.declined, suggestion, tuple(instructions.unfollowed))
+
+
+def _demanded(toolbox: Toolbox, message: str) -> tuple[Call, str]:
+    """A call is demanded, so it takes the nearest tool and fills it as it would a schema."""
+    clauses = read_clauses(message[:1000], toolbox.verbs) or read_clauses("ok")
+    matches = [found for clause in clauses for found in toolbox.matches(clause)]
+    nearest = max(matches, key=lambda found: (len(found.topic), len(found.values)))
+    tool = nearest.signature.tool
+    arguments = skills.extract_fields(tool.parameters, skills.Source(message))
+    arguments |= {} if nearest.leftover else nearest.arguments()[0]
+    arguments, invented = conform(arguments, tool.parameters | {"type": "object"})
+    why = f"tool_choice demands a call, and {tool.name} is the nearest on offer"
+    why += f", with a placeholder for {', '.join(invented)}" * bool(invented)
+    return Call(tool.name, arguments), why
 
 
 def _line(reasons: list[str], prompt: Prompt) -> str:
     line = shorten("; ".join(dict.fromkeys(reasons)), 300)
     opens_with_name = any(line.startswith(tool.name) for tool in prompt.tools)
-    return (line if opens_with_name else line[0].upper() + line[1:]) + "."
+    return (line if opens_with_name else line[:1].upper() + line[1:]) + "."

@@ -62,3 +62,13 @@ class Decision:
     declined: str = ""
     suggestion: str = ""
     unfollowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Something to say and why. `gist` is its shortest form, and `declined` is as in Decision."""
+
+    text: str
+    reason: str
+    gist: str = ""
+    declined: str = ""

@@ -37,8 +37,13 @@ def _schema(given):
 @dataclass
 class Run:
     text: str = ""
+    last: object = None  # The decision that ended the run.
     rounds: list = field(default_factory=list)
     reasons: list = field(default_factory=list)
+
+    @property
+    def declined(self):
+        return self.last.declined
 
     @property
     def calls(self):
@@ -71,7 +76,7 @@ class Chat:
             calls = [replace(call, id=f"{stamp}-{at}") for at, call in enumerate(decision.calls)]
             self.messages.append(Message("assistant", decision.text or "", tuple(calls)))
             if not calls:
-                run.text = decision.text
+                run.text, run.last = decision.text, decision
                 return run
             run.rounds.append([(call.name, call.arguments) for call in calls])
             for call in calls:

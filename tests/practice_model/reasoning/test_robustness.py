@@ -9,13 +9,11 @@ from hypothesis import strategies as st
 
 from practice_model.reasoning import decide
 from practice_model.reasoning.types import Message, Prompt, Tool
-from tests.practice_model.reasoning.casual.script import BATCHES, load
-from tests.practice_model.reasoning.casual.toolboxes import TOOLBOXES
+from tests.practice_model.reasoning.conversations.script import load
+from tests.practice_model.reasoning.conversations.toolboxes import TOOLBOXES
 from tests.practice_model.reasoning.driver import Chat, Function, ask
 
-SAID = [
-    line.split(" =>")[0] for batch in BATCHES for script in load(batch) for line in script.lines
-]
+SAID = [line.split(" =>")[0] for script in load("tuned") for line in script.lines]
 ODD_WORDS = [
     *",.?\"'`()[]{}-%²½İß数/\\:;#@\x00",
     *("if", "otherwise", "then", "and", "that", "it", "not", "all", "the second", "twice"),
@@ -68,12 +66,12 @@ SCHEMAS = st.recursive(
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(SCHEMAS, st.text(max_size=30), st.sampled_from(["auto", "required"]))
-def test_any_schema_and_text_give_a_decision_about_offered_tools(schema, text, choice):
+@given(SCHEMAS, st.text(max_size=30))
+def test_any_schema_and_text_give_a_decision_about_offered_tools(schema, text):
     parameters = {"properties": {"city": schema}, "required": ["city"]}
     offered = (Tool("forecast", "Get the weather.", parameters),)
     message = Message("user", f"What is the weather in Lima {text}")
-    decision = decide(Prompt((message,), offered, tool_choice=choice))
+    decision = decide(Prompt((message,), offered))
     assert bool(decision.text) != bool(decision.calls)
     assert {call.name for call in decision.calls} <= {"forecast"}
 

@@ -1,1 +1,1 @@
-"""Reading English: words, numbers, clauses and the values that a sentence mentions."""
+"""From text to tokens and clauses. It knows nothing of tools."""

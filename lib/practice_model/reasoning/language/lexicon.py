@@ -1,4 +1,4 @@
-"""The word lists in `data/`: plain text, with a [heading] above each list."""
+"""The lists in `data/`: plain text, with a [heading] above each list."""
 
 import pkgutil
 import re
@@ -20,41 +20,30 @@ def sections(file: str) -> dict[str, list[str]]:
     return found
 
 
-@cache
-def word_list(name: str) -> tuple[str, ...]:
-    return tuple(" ".join(sections("words")[name]).split())
+def entries(file: str, name: str) -> list[str]:
+    return " ; ".join(sections(file)[name]).split(" ; ")
 
 
 @cache
 def word_set(*names: str) -> frozenset[str]:
-    return frozenset(word for name in names for word in word_list(name))
+    return frozenset(" ".join(line for name in names for line in sections("words")[name]).split())
 
 
 @cache
 def table(file: str, name: str) -> dict[str, str]:
-    """A list whose lines are `key = value`."""
-    return dict(line.split(" = ", 1) for line in sections(file)[name])
+    """A list of `key = value`, with " ; " between those that share a line."""
+    return dict(entry.split(" = ", 1) for entry in entries(file, name))
 
 
 @cache
-def sides(name: str) -> tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]:
-    """A list of related words whose lines are `these words | those words`."""
-    halves = (line.split(" | ") for line in sections("related")[name])
-    return tuple((tuple(left.split()), tuple(right.split())) for left, right in halves)
+def phrases(name: str) -> list[list[str]]:
+    """The words of each phrase in a list that commas part."""
+    return [phrase.split() for phrase in ",".join(sections("tables")[name]).split(",")]
 
 
-@cache
-def state_words() -> frozenset[str]:
-    """Both sides of every pair of opposites, such as "up" and "down"."""
-    return frozenset(word for pair in sides("opposites") for side in pair for word in side)
-
-
-def any_of(*names: str) -> str:
-    """A regular expression for any word of these lists."""
-    return "(?:" + "|".join(sorted(word_set(*names), key=lambda word: (-len(word), word))) + ")"
-
-
-@cache
-def pattern(name: str) -> re.Pattern[str]:
-    """A turn of phrase from `patterns.txt`, compiled when it is first needed."""
-    return re.compile("|".join(sections("patterns")[name]), re.I)
+ARTICLES, PREPOSITIONS = word_set("article"), word_set("preposition")
+AUXILIARIES, LOOK = word_set("auxiliary"), word_set("look")
+VERBS = word_set("look", "compute", "change")
+GRAMMAR = ARTICLES | PREPOSITIONS | AUXILIARIES | word_set("modal", "question", "pronoun", "filler")
+REVERSING = word_set("negation", "turn", "report")
+RESERVED = GRAMMAR | REVERSING | word_set("qualifier")

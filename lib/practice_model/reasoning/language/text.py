@@ -2,77 +2,62 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from .lexicon import table, word_set
+from .lexicon import GRAMMAR, entries, table
 
-QUOTED = re.compile(r"""`+([^`]{1,2000})`+|"([^"]{1,2000})"|(?<![\w'])'(\S.{0,500}?)'(?!\w)""")
-FUNCTION_WORDS = word_set(
-    "question", "auxiliary", "determiner", "pronoun", "preposition", "link", "filler"
-)
-_WORD = re.compile(r"[^\W_]+")
+QUOTED = re.compile(r"""`+[^`]{1,2000}`+|"[^"]{1,2000}"|(?<![\w'])'\S.{0,500}?'(?!\w)""")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”\u00a0", "''\"\" ")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"')])\s+|\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"')])\s+")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|Mrs?|Ms|Dr|St|vs?|Inc|Jr)|(?<![\w°])[A-Z])\.$")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
-_SUFFIXES = (
-    *("ization", "isation", "ication", "ational", "ation", "ating", "ated", "ator", "ate"),
-    *("ment", "ing", "ion", "ical", "ity", "ize", "ise", "ied", "ed", "ly", "al", "ic"),
-)
+
+
+def straighten(text: str) -> str:
+    return text.translate(_STRAIGHT_QUOTES)
 
 
 def words(text: str) -> list[str]:
     """Lower-case words, with snake_case and camelCase names taken apart."""
-    return _WORD.findall(_CAMEL_HUMP.sub(" ", text).lower().replace("to-do", "todo"))
+    return re.findall(r"[^\W_]+", _CAMEL_HUMP.sub(" ", text).lower().replace("to-do", "todo"))
 
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """A crude root that the forms of a word share. It need not be a word itself."""
-    word = word.lower()
-    irregular = table("spellings", "irregular").get(word)
-    word = irregular or singular(word)
-    if len(word) > 4 and word in word_set("more", "less") and word not in ("least", "fewer"):
-        word = word.removesuffix("er").removesuffix("est")
-    for suffix in _SUFFIXES:
-        shortest = 3 if suffix in ("ing", "ed") else 4
-        if word.endswith(suffix) and len(word) - len(suffix) >= shortest and word[-3:] != "eed":
-            word = word[: -len(suffix)]
-            break
-    if len(word) > 3 and word[-1] in "ey":
-        word = word[:-1]
-    if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha():
-        word = word[:-1]
-    return word
+    """A root that a word shares with its -s, -ed and -ing forms. It need not be a word."""
+    word = table("tables", "irregular").get(word, word)
+    word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word)
+    word = re.sub(r"(?<=\w\w[^sui])s$", "", word)
+    word = re.sub(r"(?<=\w{3}at)ion$", "", word)
+    word = re.sub(r"(?<=\w\w[^e])ed$|(?<=\w{3})ing$|(?<=\w{3})e$", "", word)
+    return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", word)
 
 
-def singular(word: str) -> str:
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes")):
-        return word[:-2]
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        return word[:-1]
-    return word
+def terms(text: str) -> list[str]:
+    """The stems of the words that are not grammar, in order and without repeats."""
+    return list(dict.fromkeys(stem(word) for word in words(text) if word not in GRAMMAR))
 
 
-@lru_cache(maxsize=64)
-def stems_of(*lists: str) -> frozenset[str]:
-    return frozenset(map(stem, word_set(*lists)))
+@cache
+def _topic_groups() -> list[set[str]]:
+    return [set(map(stem, line.split())) for line in entries("tables", "same_topic")]
 
 
-def is_content(word: str) -> bool:
-    """Whether a lower-case word says what a sentence is about."""
-    return word not in FUNCTION_WORDS and stem(word) not in stems_of("light_verb")
+def with_synonyms(stems: Iterable[str]) -> frozenset[str]:
+    own = frozenset(stems)
+    return own.union(*(group for group in _topic_groups() if group & own))
 
 
-def content_words(text: str) -> list[str]:
-    return [word for word in words(text) if is_content(word) and (len(word) > 1 or word.isdigit())]
-
-
-def keywords(text: str) -> list[str]:
-    """The stems of the content words, in order and without repeats."""
-    return list(dict.fromkeys(map(stem, content_words(text))))
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether a word of four letters or more has one letter dropped or added, or two swapped."""
+    shorter, longer = sorted((typed, meant), key=len)
+    if len(shorter) < 4 or len(longer) - len(shorter) > 1 or typed[0] != meant[0] or typed == meant:
+        return False
+    at = next((i for i, letter in enumerate(shorter) if letter != longer[i]), len(shorter))
+    if len(shorter) < len(longer):
+        return shorter[at:] == longer[at + 1 :]
+    return shorter[at:] == longer[at : at + 2][::-1] + longer[at + 2 :]
 
 
 def sentences(text: str) -> list[str]:
@@ -100,18 +85,18 @@ def join_naturally(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def in_quotes(items: Iterable[str]) -> str:
+    """The first few items, each in quotation marks."""
+    shown = dict.fromkeys(shorten(item.strip("\"'`") or item, 40) for item in items)
+    return join_naturally(f'"{item}"' for item in list(shown)[:6])
+
+
 def as_sentence(text: str) -> str:
     """With a capital and a full stop. A leading address or file name keeps its case."""
     text = text.strip()
     if re.match(r"[a-z]+(?:[ ,:']|[.!?]?$)", text):
         text = text[0].upper() + text[1:]
     return text if not text or text.rstrip("\"')")[-1:] in (".", "!", "?") else text + "."
-
-
-def uncapitalise(text: str) -> str:
-    """Fit to follow other words: only a common opening word loses its capital."""
-    first = text.split(" ", 1)[0].lower()
-    return text[0].lower() + text[1:] if first in FUNCTION_WORDS and first != "i" else text
 
 
 def shorten(text: str, limit: int = 80) -> str:

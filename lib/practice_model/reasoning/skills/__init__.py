@@ -5,9 +5,10 @@ from .classify import classify, judge
 from .draft import draft
 from .repair import repair
 from .structured import extract, shape
+from .structured.extraction import Source, extract_fields
 from .summarise import summarise
 
-__all__ = ["attempt", "shape"]
+__all__ = ["Source", "attempt", "extract_fields", "shape"]
 
 
 def attempt(prompt: Prompt) -> Decision | None:

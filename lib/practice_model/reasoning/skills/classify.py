@@ -3,9 +3,7 @@
 import re
 
 from ..language.lexicon import table, word_set
-from ..language.likeness import Vocabulary
-from ..language.text import join_naturally, keywords, sentences, stem, words
-from ..language.tidying import tidy
+from ..language.text import join_naturally, sentences, stem, terms, with_synonyms, words
 from ..types import Decision, Prompt
 from .task import commanding, find_task
 
@@ -41,7 +39,12 @@ def classify(prompt: Prompt) -> Decision | None:
     label, why = best_label(labels, task.material)
     if label is None:
         options = join_naturally(labels, "or")
-        return Decision(f"I can't tell from its words whether that is {options}.", (), why)
+        return Decision(
+            f"I can't tell from its words whether that is {options}.",
+            (),
+            why,
+            "unknown: no label fits",
+        )
     return Decision(label, (), why)
 
 
@@ -72,7 +75,7 @@ def labels_in(instruction: str) -> dict[str, str]:
 
 def best_label(labels: dict[str, str], text: str) -> tuple[str | None, str]:
     """The label that the text's words point to, or None, and why."""
-    said, denied = _terms(text)
+    said, denied = _claims(text)
     found = {label: _evidence(label, note, said, denied) for label, note in labels.items()}
     scores = {label: sum(evidence.values()) for label, evidence in found.items()}
     first, second = [*sorted(scores.values(), reverse=True), 0.0, 0.0][:2]
@@ -87,11 +90,11 @@ def best_label(labels: dict[str, str], text: str) -> tuple[str | None, str]:
     return (spare[0], f"{why}, so it took the catch-all.") if spare else (None, f"{why}.")
 
 
-def _terms(text: str) -> tuple[dict[str, str], dict[str, str]]:
+def _claims(text: str) -> tuple[dict[str, str], dict[str, str]]:
     """The stems that a text asserts and those that it denies, each with the word as written."""
     said: dict[str, str] = {}
     denied: dict[str, str] = {}
-    for clause in re.split(r"[.,;!?\n]| but | and ", tidy(text[:6000])):
+    for clause in re.split(r"[.,;!?\n]| but | and ", re.sub("n['’]t\\b", " not", text[:6000])):
         negated = 0
         for word in words(clause):
             if word in word_set("negation"):
@@ -103,12 +106,12 @@ def _terms(text: str) -> tuple[dict[str, str], dict[str, str]]:
     return said, denied
 
 
-def _signs(terms: list[str]) -> list[str]:
+def _signs(qualities: list[str]) -> list[str]:
     """Words that are typical of a text with this quality."""
     return [
         sign if sign == "?" else stem(sign)
         for names, signs in table("skills", "signs").items()
-        if set(map(stem, names.split())).intersection(terms)
+        if set(map(stem, names.split())).intersection(qualities)
         for sign in signs.split()
     ]
 
@@ -118,12 +121,11 @@ def _evidence(
 ) -> dict[str, float]:
     if words(label)[:1] in (["not"], ["non"], ["no"]):
         return {}
-    own = keywords(label)
-    vocabulary = Vocabulary(own)
-    vocabulary.add(keywords(note), 0.9)
+    own = terms(label)
+    vocabulary = with_synonyms(own + terms(note))
     signs = _signs(own)
     evidence = {
-        word: max(vocabulary.match(term), (0.5 if term == "?" else 0.8) * (term in signs))
+        word: max(float(term in vocabulary), (0.5 if term == "?" else 0.8) * (term in signs))
         for term, word in said.items()
     }
     # "Not good" is negative, and "my parcel has not arrived" is still about delivery.
@@ -146,7 +148,7 @@ def judge(prompt: Prompt) -> Decision | None:
     if not (verdict or offered):
         return None  # A lack of signs is too weak to volunteer as a "no".
     if verdict is None:
-        return Decision("I can't tell from the words of that text.", (), why)
+        return Decision("I can't tell from the words of that text.", (), why, "unknown: no verdict")
     yes, no = offered.groups() if offered else ("Yes", "No")
     return Decision(yes if verdict else no, (), why)
 
@@ -164,8 +166,8 @@ def _question_and_text(instruction: str, material: str) -> tuple[str, str]:
 
 def holds(claim: str, text: str) -> tuple[bool | None, str]:
     """Whether a text bears out a claim or a question about it, or None if that is beyond words."""
-    wanted = [term for term in keywords(claim) if term not in keywords(_ABOUT_THE_TEXT)]
-    said, denied = _terms(text)
+    wanted = [term for term in terms(claim) if term not in terms(_ABOUT_THE_TEXT)]
+    said, denied = _claims(text)
     if not wanted:
         return None, "The question gives no words to look for."
     if len(wanted) == 1 and _signs(wanted):
@@ -173,9 +175,9 @@ def holds(claim: str, text: str) -> tuple[bool | None, str]:
         if evidence and wanted[0] not in denied:
             return True, f"The text has '{next(iter(evidence))}', which is a sign of that."
         return False, "The text shows none of the usual signs of that, or denies it."
-    asserted, negated = Vocabulary(said), Vocabulary(denied)
-    if all(asserted.match(term) or negated.match(term) for term in wanted):
-        agrees = all(map(asserted.match, wanted)) != bool(_terms(claim)[1])
+    asserted, negated = with_synonyms(said), with_synonyms(denied)
+    if (asserted | negated).issuperset(wanted):
+        agrees = asserted.issuperset(wanted) != bool(_claims(claim)[1])
         return (
             agrees,
             f"The text has the question's words, and {'agrees' if agrees else 'differs'}.",

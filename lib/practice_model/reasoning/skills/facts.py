@@ -2,20 +2,20 @@
 
 from typing import Any
 
+from ..conversation import fields_of, parse
 from ..language.text import as_sentence, join_naturally, sentences, words
-from ..results import fields_of, parse
 
 _MOST_FACTS = 12
 
 
 def statements(text: str) -> list[str]:
     """The sentences of a text, with any line that is JSON put into words."""
-    whole = parse(text, labelled=False)
+    whole = parse(text)
     if isinstance(whole, dict | list):
         return list(map(as_sentence, facts_in(whole)))
     found: list[str] = []
     for line in filter(str.strip, text.splitlines()):
-        data = parse(line, labelled=False)
+        data = parse(line)
         if isinstance(data, dict | list):
             found += map(as_sentence, facts_in(data))
         else:
@@ -25,12 +25,12 @@ def statements(text: str) -> list[str]:
 
 def facts_in(data: Any) -> list[str]:
     """`the status is sent`, for each key."""
-    values: dict[tuple[str, ...], list[str]] = {}
-    for field in fields_of(data):
-        if field.value is not None:
-            values.setdefault(field.keys, []).append(str(field.value))
+    values: dict[str, list[str]] = {}
+    for key, value in fields_of(data):
+        if value is not None:
+            values.setdefault(key, []).append(str(value))
     facts = []
-    for keys, listed in list(values.items())[:_MOST_FACTS]:
-        label = " ".join(words(" ".join(keys)))
+    for key, listed in list(values.items())[:_MOST_FACTS]:
+        label = " ".join(words(key))
         facts += [f"the {label} is {join_naturally(listed)}"] if label else listed
     return facts

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
+from ..answers.recall import fact_in
+from ..conversation import Result, parse
+from ..language.clauses import read_clauses
 from ..language.lexicon import table
-from ..language.numbers import numerals
-from ..language.person import is_about_user
-from ..language.text import as_sentence, join_naturally, keywords, sentences, stem
-from ..language.tidying import tidy, without_courtesy
-from ..results import Exchange, parse
+from ..language.text import as_sentence, join_naturally, sentences, stem, terms
+from ..language.tokens import tokenise
 from ..types import Decision, Message, Prompt
 from .facts import facts_in, statements
 from .task import Task, commanding, find_task
@@ -21,7 +21,7 @@ _SPEAKER = re.compile(r"^(user|customer|human|assistant|agent|ai|tool|system): ?
 _ROLES = {"customer": "user", "human": "user", "agent": "assistant", "ai": "assistant"}
 _NO_NEWS = re.compile(
     r"practice model|simulator|real model|^(?:nice to meet|got it|noted|you're welcome|hello|hi\b"
-    r"|sorry|I (?:do not|don't|cannot|can't|can only|will remember|'ll remember)|try\b)",
+    r"|sorry|I (?:do not|don't|cannot|can't|can only|could not)|try\b|all right)",
     re.I,
 )
 _IS_QUESTION = re.compile(r"\?$|^(?:what|who|where|when|which|why|how|is|are|do|does|can)\b", re.I)
@@ -53,21 +53,31 @@ def summarise(prompt: Prompt) -> Decision | None:
         f"Asked for a summary, it kept {len(kept)} of {len(points)} statements, "
         "preferring names, numbers and decisions."
     )
-    return Decision(text, (), reason)
+    return Decision(text, (), reason, unfollowed=_unfollowed(task.instruction))
+
+
+def _unfollowed(instruction: str) -> tuple[str, ...]:
+    """The sentences that ask for more than a length and a format."""
+    known = set(terms(table("skills", "instructions")["summary"]))
+    return tuple(
+        sentence
+        for sentence in sentences(instruction)
+        if not known.issuperset(term for term in terms(sentence) if not term.isdigit())
+    )
 
 
 def choose(points: list[str], most: int, most_words: int | None = None) -> list[str]:
     """The weightiest points that fit, in their original order."""
     points = list(dict.fromkeys(map(as_sentence, points)))
-    terms = {point: keywords(point) for point in points}
-    frequency = Counter(term for listed in terms.values() for term in listed)
+    held = {point: terms(point) for point in points}
+    frequency = Counter(term for listed in held.values() for term in listed)
     decisive = set(map(stem, table("skills", "signs")["decision"].split()))
 
     def weight(point: str) -> float:
-        own = terms[point]
+        own = held[point]
         central = sum(min(frequency[term] - 1, 3) for term in own) / (len(own) + 2)
         names = len(re.findall(r"(?<=[a-z,] )[A-Z][a-z]", point))
-        numbers = len(list(numerals(point[:400])))
+        numbers = len(re.findall(r"\d+(?:[.,:]\d+)*", point))
         about_user = 3 * point.startswith("The user") + 2 * (" name is " in point)
         decided = 2.5 * bool(decisive.intersection(own))
         return central + min(names, 2) + 1.5 * min(numbers, 2) + about_user + decided
@@ -86,7 +96,7 @@ def choose(points: list[str], most: int, most_words: int | None = None) -> list[
 
 def _limit(instruction: str, units: str) -> int | None:
     text = re.sub(r"\b(?:a single|a(?= (?:sentence|line)))", "one", instruction, flags=re.I)
-    for numeral in numerals(text):
+    for numeral in (token for token in tokenise(text) if token.kind == "number"):
         if re.match(rf"[ -](?:short )?(?:{units})", text[numeral.end :], re.I):
             below = re.search(r"(?:under|(?:less|fewer) than) $", text[: numeral.start], re.I)
             return max(1, int(min(numeral.value, 10**6)) - bool(below))
@@ -99,7 +109,7 @@ def _conversation(task: Task) -> list[Message]:
         about_one = re.search(r"\b(?:that|it|above|text|last \w+)\b", task.instruction, re.I)
         about_all = re.search(r"conversation|chat|so far|\bwe\b|\bour\b", task.instruction, re.I)
         return [] if about_one and not about_all else list(task.history)
-    data = parse(task.text, labelled=False)
+    data = parse(task.text)
     if isinstance(data, list) and all(isinstance(one, dict) and "role" in one for one in data):
         turns = [(str(one["role"]), str(one.get("content") or "")) for one in data]
     else:
@@ -123,16 +133,16 @@ def _points_of(history: list[Message]) -> list[str]:
         if message.role != "tool" and (earlier := _EARLIER_SUMMARY.search(message.text)):
             points += sentences(earlier[1])
         elif message.role == "user":
-            points += filter(None, map(_retold, sentences(tidy(message.text))))
+            points += _retold(message.text)
         elif message.role == "assistant" and not _only_acknowledges(history, at):
             said = sentences(message.text)
             points += [one for one in said if not (_NO_NEWS.search(one) or one.endswith("?"))]
         elif message.role == "tool" and not any(map(_is_answer, history[at + 1 :])):
             call = calls.get(message.call_id)
-            if call and not (exchange := Exchange(call, message.text)).failure:
-                facts = join_naturally(facts_in([call.arguments, exchange.data]))
+            if call and not (result := Result(call, message.text)).error:
+                facts = join_naturally(facts_in([call.arguments, result.data]))
                 points.append(f"{call.name} showed that {facts}")
-    return [point for point in points if keywords(point)]
+    return [point for point in points if terms(point)]
 
 
 def _is_answer(message: Message) -> bool:
@@ -144,16 +154,15 @@ def _only_acknowledges(history: list[Message], at: int) -> bool:
     before = history[at - 1] if at else None
     if before is None or before.role != "user" or _IS_QUESTION.search(before.text.strip()):
         return False
-    return len(set(keywords(history[at].text)) - set(keywords(before.text))) < 3 and not (
+    return len(set(terms(history[at].text)) - set(terms(before.text))) < 3 and not (
         set(re.findall(r"\d+", history[at].text)) - set(re.findall(r"\d+", before.text))
     )
 
 
-def _retold(sentence: str) -> str:
-    """A user's statement, in words that still say who made it. Questions are left to answers."""
-    plain = without_courtesy(sentence)
-    if _IS_QUESTION.search(sentence) or not keywords(plain):
-        return ""
-    if owned := re.match(r"my (.+)", plain, re.I):
-        return f"The user's {owned[1]}"
-    return f"The user said: {plain}" if is_about_user(plain) or len(plain.split()) > 2 else ""
+def _retold(message: str) -> list[str]:
+    """A user's statements, in words that still say who made them. Questions are left to answers."""
+    told = [fact.text for clause in read_clauses(message[:3000]) if (fact := fact_in(clause))]
+    return [
+        f"The user's {text[3:]}" if text.lower().startswith("my ") else f"The user said: {text}"
+        for text in told
+    ]

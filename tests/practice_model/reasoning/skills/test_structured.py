@@ -5,7 +5,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from practice_model.reasoning.skills.structured.patterns import example_of, matches
 from tests.practice_model.reasoning.skills.asking import decision, reply
 
 NOTE = "Dear Sam, this is Lena Berg. Invoice 5521 for $80.50 is due on 3 May 2027."
@@ -121,10 +120,8 @@ def test_a_recursive_schema():
     assert fill("Nothing here", schema) == {"name": "unknown", "boss": None}
 
 
-PATTERNS = [r"^[A-Z]{2}-\d{4}$", r"^(red|green)+$", r"\w+@\w+\.org", r"^[^a-z]\S?$"]
 LEAVES = st.sampled_from(
     [TEXT, WHOLE, nullable("number"), {"type": "boolean"}, {"enum": ["a", 2]}]
-    + [TEXT | {"pattern": pattern} for pattern in PATTERNS]
     + [TEXT | {"format": name} for name in ("date", "email", "uuid", "ipv4", "ipv6")]
     + [WHOLE | {"minimum": 7, "multipleOf": 5}, WHOLE | {"exclusiveMaximum": -2.5}]
     + [{"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}, TEXT | {"maxLength": 3}]
@@ -153,7 +150,12 @@ def test_a_strict_schema_always_validates(schema, text):
     assert list(fill(text, schema)) == schema["required"]
 
 
-def test_a_pattern_that_would_hang_re_is_settled():
-    assert not matches(r"^(a+)+$", "a" * 60 + "!")
-    assert matches(r"^(a+)+$", "aaa")
-    assert example_of(r"^[A-Z]{2}-\d{4}$") == "AA-0000"
+@pytest.mark.parametrize(
+    ("pattern", "code"),
+    [(r"^[A-Z]{2}-\d{4}$", "AB-1234"), (r"^\d+$", "unknown"), (r"^(\w+)+!$", "unknown")],
+)
+def test_a_value_is_kept_only_if_it_is_seen_to_fit_a_pattern(pattern, code):
+    schema = record(code=TEXT | {"pattern": pattern})
+    result = decision("The code is AB-1234.", json_mode=True, schema=schema, strict=True)
+    assert json.loads(result.text) == {"code": code}
+    assert ("need not fit a `pattern`" in result.reason) == (code == "unknown")

@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
-from ...language.text import join_naturally, shorten
+from ...language.lexicon import GRAMMAR
+from ...language.text import join_naturally, shorten, terms
+from ...language.tokens import tokenise
 from ...types import Call, Decision, Prompt
 from .edits import Edit, rank_edits
 from .progress import Progress, replay
@@ -13,9 +15,12 @@ from .toolkit import Toolkit, find_toolkit
 _ASKS_FOR_REPAIR = re.compile(
     r"\b(?:fix|repair|debug|mend|correct)\b|\b(?:make|get|until)\b.{0,60}\b(?:pass|green)", re.I
 )
-_FORBIDS_EDITS = re.compile(
-    r"\b(?:do not|don'?t|never|without) (?:fix|repair|(?:chang|edit|touch)\w* any(?:thing| file))",
-    re.I,
+# All that a request for a repair may say, besides grammar and the names of files and functions.
+_ABOUT_REPAIRS = frozenset(
+    terms(
+        "fix repair debug mend correct make get until so pass green code test bug function program "
+        "script fail broken project file module all then run find please again error problem thanks"
+    )
 )
 _ABOUT_CODE = re.compile(
     r"(?:(?:please|can you|could you) )*(?:fix|repair|debug|make|get)\b"
@@ -26,6 +31,7 @@ _WITHOUT_TOOLS = Decision(
     "I can't do that from here. I have no tools to read your files, edit them or run the tests.",
     (),
     "Asked to repair code, with no tool that could reach it.",
+    "unknown: no tool reaches the code",
 )
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.py\b")
 _MAX_FILES = 8
@@ -38,7 +44,7 @@ def repair(prompt: Prompt) -> Decision | None:
     if not asked or prompt.forced_tool:
         return None
     request = prompt.messages[asked[-1]].text
-    if not _ASKS_FOR_REPAIR.search(request) or _FORBIDS_EDITS.search(request):
+    if not _ASKS_FOR_REPAIR.search(request) or not _is_accounted_for(request):
         return None
     if not prompt.tools or prompt.tool_choice == "none":
         return _WITHOUT_TOOLS if _ABOUT_CODE.match(request) and not prompt.json_mode else None
@@ -49,6 +55,16 @@ def repair(prompt: Prompt) -> Decision | None:
     if prompt.tool_choice == "required" and not decision.calls:
         return None
     return decision if prompt.parallel else replace(decision, calls=decision.calls[:1])
+
+
+def _is_accounted_for(request: str) -> bool:
+    """It never edits a test, so it can be told not to."""
+    request = re.sub(
+        r"(?:do not|don't|never|without) (?:chang|edit|touch)\w* the tests", "", request, flags=re.I
+    )
+    said = [t for t in tokenise(request[:2000]) if t.kind not in ("path", "code", "mark")]
+    asks = request.lower().startswith(("did ", "how ", "what ", "who ", "should ", "i fixed"))
+    return not asks and all(t.word in GRAMMAR or t.term in _ABOUT_REPAIRS for t in said)
 
 
 def _next_step(kit: Toolkit, progress: Progress, request: str) -> Decision:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...language.lexicon import table
-from ...language.likeness import is_slip
+from ...language.text import is_slip
 
 _TOKEN = re.compile(
     r"""\#.*|"[^"\n]*"|'[^'\n]*'|\d+\.\d+|\b(?:not\ in|is\ not)\b|\bnot\ |\w+

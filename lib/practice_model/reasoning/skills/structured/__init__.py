@@ -2,15 +2,14 @@
 
 import json
 import re
-from dataclasses import replace
 from typing import Any
 
+from ...conversation import parse
 from ...language.text import join_naturally, words
-from ...results import parse
-from ...types import Call, Decision, Json, Prompt
+from ...schemas import conform
+from ...types import Decision, Json, Prompt
 from ..task import commanding, find_task, split
-from .conform import conform
-from .extraction import Source, extract_fields
+from .extraction import Source, extract_fields, labelled_lines
 from .wording import Wish, keys_in, wish_in
 
 _ASKS = commanding(r"extract|pull out|pick out")
@@ -43,33 +42,28 @@ def extract(prompt: Prompt) -> Decision | None:
 def shape(prompt: Prompt, decision: Decision) -> Decision:
     """Puts a decision into the form that the prompt asks for."""
     if decision.calls:
-        return replace(decision, calls=tuple(_strictly(prompt, call) for call in decision.calls))
+        return decision
     wish = wish_in(prompt)
     if prompt.schema is not None:
         value, reason = _to_schema(prompt.schema, _source(prompt, decision, wish))
     elif prompt.json_mode or (wish and wish.keys):
         value, reason = _to_keys(wish.keys if wish else {}, _source(prompt, decision, wish))
-    elif wish and (not decision.text or _is_data(_source(prompt, decision, wish).text)):
+    elif wish and (not decision.text or _data_in(_source(prompt, decision, wish).text)):
         value, reason = _to_keys({}, _source(prompt, decision, wish))
     else:
         return decision
     if prompt.json_mode or wish is None or wish.bare:
         if wish and wish.corrected:
             reason = f"Told what was wrong, it sent the JSON alone. {reason}"
-        return Decision(json.dumps(value, ensure_ascii=False), (), reason)
+        # An answer that it could not give is still a decline when it is wrapped in JSON.
+        declined = decision.declined if decision.text and decision.text in str(value) else ""
+        return Decision(json.dumps(value, ensure_ascii=False), (), reason, declined)
     fenced = json.dumps(value, indent=2, ensure_ascii=False)
     return Decision(
         f"Here is the JSON you asked for:\n\n```json\n{fenced}\n```",
         (),
         f"Staged: asked in words only, it wraps JSON in prose, as chat models often do. {reason}",
     )
-
-
-def _strictly(prompt: Prompt, call: Call) -> Call:
-    tool = next((tool for tool in prompt.tools if tool.name == call.name), None)
-    if tool is None or not tool.strict:
-        return call
-    return replace(call, arguments=conform(call.arguments, tool.parameters)[0])
 
 
 def _source(prompt: Prompt, decision: Decision, wish: Wish | None) -> Source:
@@ -94,6 +88,7 @@ def _to_schema(schema: Json, source: Source) -> tuple[Any, str]:
             f" It found no {join_naturally(invented[:5], 'or')}, and the schema forbids leaving "
             "a gap, so that is a placeholder and not a fact."
         )
+        reason += " It need not fit a `pattern`." * ('"pattern"' in json.dumps(schema))
     return value, reason
 
 
@@ -101,9 +96,9 @@ def _to_keys(keys: Json, source: Source) -> tuple[Any, str]:
     if keys:
         found = extract_fields({"properties": keys}, source)
         return {key: found.get(key) for key in keys}, "It filled the named keys from the text."
-    if _is_data(source.text):
-        return parse(source.text), "It took the keys from the labels in the text."
-    said = parse(source.answer, labelled=False)
+    if _data_in(source.text):
+        return _data_in(source.text), "It took the keys from the labels in the text."
+    said = parse(source.answer)
     if isinstance(said, dict) and said:
         return said, source.reason
     usual: Json = dict.fromkeys(("name", "email", "date", "time", "url"), {})
@@ -112,5 +107,6 @@ def _to_keys(keys: Json, source: Source) -> tuple[Any, str]:
     return found or {"answer": source.answer}, "No keys were named, so it chose its own."
 
 
-def _is_data(text: str) -> bool:
-    return isinstance(parse(text), dict)
+def _data_in(text: str) -> Json:
+    data = parse(text)
+    return data if isinstance(data, dict) else labelled_lines(text)

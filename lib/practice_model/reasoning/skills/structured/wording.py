@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ...language.text import content_words, sentences
+from ...language.lexicon import GRAMMAR
+from ...language.text import sentences
 from ...types import Json, Prompt
 from ..classify import labels_in
 
@@ -95,7 +96,7 @@ def _listed_keys(text: str) -> Json:
     for item in re.split(r"(?:,? and |, ?)(?![^()]*\))", text)[:_MOST_KEYS]:
         name, _, note = item.replace(":", "(").replace(" as ", "(").partition("(")
         name = re.sub(r"^(?:the|an?|all(?: the)?|their|its) |'s\b", "", name.strip(" .\"'`"))
-        is_name = " " not in name or content_words(name) == name.lower().split()
+        is_name = " " not in name or GRAMMAR.isdisjoint(name.lower().split())
         if is_name and re.fullmatch(r"\w+(?: \w+){0,2}", name) and "json" not in name.lower():
             keys[name.replace(" ", "_")] = _described(note)
     return {} if keys.keys() <= {"details", "information", "data", "it", "this"} else keys

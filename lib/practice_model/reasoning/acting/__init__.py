@@ -1,1 +1,0 @@
-"""Deciding which tools to call, with what, and in which order."""

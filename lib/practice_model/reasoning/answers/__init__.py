@@ -1,0 +1,1 @@
+"""What the simulator says in words: results, recall, the almanac and declines."""

@@ -1,0 +1,207 @@
+"""The rule: a tool fits a clause only if every token of the clause is accounted for.
+
+A token is accounted for as an argument, as one of the tool's own words, or as grammar. A tool that
+changes something also needs an order that opens with its verb. A tool that only reads may leave
+the word that a question asks about for its result to account for.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..language.clauses import STORING, Clause
+from ..language.lexicon import ARTICLES, GRAMMAR, LOOK, PREPOSITIONS, RESERVED, REVERSING, word_set
+from ..language.text import terms
+from ..language.tokens import Token, tokenise
+from ..types import Json
+from .arguments import Pairing
+from .dictation import dictated, texts_in
+from .questions import asked_about
+from .signatures import Parameter, Signature
+from .values import is_unit
+
+_MARKS = frozenset((",", ":", "=", "#", "'s", "(", ")", "[", "]", "°", "please"))
+_IN_AN_ORDER = ARTICLES | PREPOSITIONS | _MARKS | {"me", "us", "and", "these", "named", "called"}
+_IN_A_QUESTION = GRAMMAR - word_set("modal", "person_reference") - {"you", "your"}
+_IN_A_QUESTION |= _MARKS | {"yet", "get", "find"}
+_DO_YOU_HAVE = re.compile(r"do (?:you|we) have|have (?:you|we) got")
+
+
+@dataclass
+class Match:
+    clause: Clause
+    signature: Signature
+    values: dict[Parameter, list[Any]] = field(default_factory=dict)
+    asked: list[Token] = field(default_factory=list)  # For the result to account for.
+    topic: list[str] = field(default_factory=list)  # The tool's own words that the clause used.
+    leftover: list[Token] = field(default_factory=list)
+    referring: list[Parameter] = field(default_factory=list)  # Given as "it", "her" and so on.
+    placed: set[Token] = field(default_factory=set)  # The tokens that became arguments.
+    firmness: float = 0
+    supplier: "Match | None" = None  # Called first, for the one value that is missing.
+    rival: str = ""  # Another tool that fits as well.
+
+    @property
+    def missing(self) -> list[Parameter]:
+        wanted = dict.fromkeys([*self.signature.required, *self.referring])
+        return [one for one in wanted if one not in self.values]
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Of two matches with nothing left over, the greater is the better."""
+        named, lacking = self.signature.name_terms, 0 if self.supplier else len(self.missing)
+        share = len(named & self.clause.terms) / len(named) if named else 0
+        return -lacking, -len(self.asked), not self.supplier, len(self.topic), share, self.firmness
+
+    @property
+    def reason(self) -> str:
+        fit = "may answer the request" if self.asked else "accounts for every word of the request"
+        return f"{self.signature.name} {fit}" + f", as {self.rival} would" * bool(self.rival)
+
+    def arguments(self) -> list[Json]:
+        """The arguments of each call: one for each of several values, unless it takes a list."""
+        count = max((len(v) for one, v in self.values.items() if not one.is_list), default=1)
+        calls: list[Json] = [{} for _ in range(count)]
+        for index, call in enumerate(calls):
+            for one in filter(self.values.__contains__, self.signature.parameters):
+                place, given = call, self.values[one]
+                for key in one.path[:-1]:
+                    place = place.setdefault(key, {})
+                place[one.path[-1]] = given if one.is_list else given[min(index, len(given) - 1)]
+        return calls
+
+
+def match(clause: Clause, signature: Signature, topics: frozenset[str]) -> Match:
+    """`topics` are the words of the other tools' names, which are not taken for values."""
+    pairing = Pairing(clause, signature, signature.parameters, topics)
+    if (text := signature.text_parameter) and (places := dictated(clause, signature)):
+        pairing.values[text] = texts_in(clause, places)
+        pairing.used.update(places)
+    pairing.pair()
+    found = Match(clause, signature, pairing.values, firmness=pairing.firmness)
+    found.placed = {clause.tokens[place] for place in pairing.used}
+    _account(found, pairing)
+    if not (_is_ordered if signature.changes else _is_asked)(found):
+        found.leftover = list(dict.fromkeys([*clause.tokens[:1], *found.leftover]))
+    several = [one for one, given in found.values.items() if len(given) > 1 and not one.is_list]
+    amounts = signature.changes and any(one.is_numeric and not one.kind for one in found.values)
+    if len(several) > 1 or (several and amounts):  # Is it 50 for each, or between them?
+        found.leftover += [token for token in clause.tokens if token.word == "and"]
+    return found
+
+
+def values_for(parameter: Parameter, signature: Signature, text: str) -> list[Any]:
+    """The values in a text that is nothing but a value for this parameter."""
+    source = f"{parameter.label} {text}"
+    pairing = Pairing(Clause(source, tuple(tokenise(source))), signature, (parameter,))
+    pairing.pair()
+    rest = [token for n, token in enumerate(pairing.clause.tokens) if n not in pairing.used]
+    whole = all(token.end <= len(parameter.label) or is_unit(token.word) for token in rest)
+    return pairing.values.get(parameter, []) if whole else []
+
+
+def _account(found: Match, pairing: Pairing) -> None:
+    signature = found.signature
+    filled = [one.terms for one in signature.parameters if one in found.values or one.required]
+    own = (signature.terms - (signature.labels - signature.name_terms)).union(*filled)
+    grammar = _IN_AN_ORDER if signature.changes else _IN_A_QUESTION
+    barred = REVERSING | ({"was", "were"} if "current" in signature.terms else set())
+    for place, token in enumerate(found.clause.tokens):
+        stems = terms(token.text) if token.kind == "name" else [token.term]
+        stray_choice = place in pairing.unplaced and token.term not in signature.name_terms
+        if place in pairing.used or _refers(found, place):
+            continue
+        if stray_choice or (token.word in barred and (place or token.word not in signature.verbs)):
+            found.leftover.append(token)
+        elif token.word in grammar:
+            found.topic += [token.term] * (token.term in signature.name_terms)
+        elif own.issuperset(stems) and token.word not in word_set("auxiliary", "modal", "pronoun"):
+            found.topic += [term for term in stems if term in signature.topics]
+        elif not _is_implied(found, place):
+            found.leftover.append(token)
+
+
+def _refers(found: Match, place: int) -> bool:
+    """Whether a pronoun stands for a parameter that has no value. Notes the parameter."""
+    word, after = found.clause.at(place).word, found.clause.at(place + 1)
+    free = [one for one in found.signature.parameters if one not in found.values]
+    people = [one for one in free if one.kind == "person"]
+    if word in ("i", "my") and not found.signature.changes:
+        found.referring += people[:1]
+    if word not in word_set("reference"):
+        return False
+    free = [one for one in free if one.required]
+    if word in word_set("person_reference"):
+        free = people + [one for one in free if one.kind in ("", "email")]
+    found.referring += free[:1]
+    return bool(free) or (word == "this" and after.term in found.signature.terms | {":"})
+
+
+def _is_implied(found: Match, place: int) -> bool:
+    """Words that the grammar allows in one place only."""
+    clause, signature = found.clause, found.signature
+    before, token, after, further = (clause.at(place + step) for step in (-1, 0, 1, 2))
+    if is_unit(token.spelt):
+        asked = clause.plain.startswith("how many") and place < 4
+        is_argument = any(map(is_unit, signature.labels))
+        return (asked and not is_argument) or (before.kind == "number" and before in found.placed)
+    if token.word in ("number", "id", "word", "text"):
+        return after in found.placed
+    if place == 0 and token.word in signature.verbs.union(() if signature.changes else LOOK):
+        return True
+    if signature.changes:
+        return token.word == "new" and signature.creates
+    allowed = {
+        "today": bool(signature.terms & {"current", "now", "today", "weather"}),
+        "next": after.kind == "number" and after in found.placed,
+        "will": clause.head == "when" or any(one.kind == "date" for one in found.values),
+        "you": bool(_DO_YOU_HAVE.search(clause.plain)),
+        "all": not found.values or any(one.is_list for one in found.values),
+    }
+    # In "a parcel of 300 grams", the parcel is the thing that an argument measures.
+    measure = further in found.placed and is_unit(clause.at(place + 3).word)
+    framed = before.word in ("a", "an") and after.word == "of" and token.word not in RESERVED
+    return allowed.get(token.spelt, measure and framed and signature.is_subject_of(clause))
+
+
+def _is_ordered(found: Match) -> bool:
+    """A change needs its own verb, as an order, and any "on", "off" or "all" in its name."""
+    clause, signature = found.clause, found.signature
+    wished = clause.is_wish and clause.head in ("a", "an") and bool(found.topic)
+    wished = wished and (signature.creates or clause.at(1).word in signature.verbs)
+    particles = {"on", "off", "up", "down", "in", "out", "all"} & {*signature.name_words[1:]}
+    if not (clause.is_order and (wished or clause.head in signature.verbs)):
+        return False
+    own = clause.head in (signature.verb, *signature.name_words, *STORING)
+    if not found.topic and ((own and found.values) or _is_telling(found) or found.referring):
+        found.topic = [clause.head]
+    return particles.issubset(clause.words)
+
+
+def _is_telling(found: Match) -> bool:
+    """Whether its values could hardly be meant for another kind of tool."""
+    kinds = [one.kind for one in found.values]
+    shaped = any(token.kind in ("path", "url", "host", "code") for token in found.placed)
+    return shaped or "identifier" in kinds or "choice" in kinds or kinds.count("currency") > 1
+
+
+def _is_asked(found: Match) -> bool:
+    """A look-up needs a word of the tool's own, or a value that only it could take."""
+    clause, signature = found.clause, found.signature
+    stocks = "stock" in signature.terms and _DO_YOU_HAVE.match(clause.plain)
+    about_it = any(one.kind == "identifier" for one in found.referring)
+    about_it = about_it and clause.head in ("where", "look", "check")
+    if about_it or ((stocks or _is_telling(found)) and not found.missing):
+        found.topic = found.topic or [""]
+    if not clause.terms.union(["count"] * clause.has("many", "number")) >= signature.measures:
+        found.topic = []
+    if signature.is_document and not signature.text_parameter and clause.is_question:
+        about_rules = clause.has("can", "must", "need", "allowed") or clause.opening == "can i"
+        found.topic = found.topic or ["rule"] * about_rules
+        has_filter = signature.parameters and not signature.required
+        found.asked = [t for t in found.leftover if not (has_filter or t.word in REVERSING)]
+    elif clause.is_question:
+        found.asked = asked_about(clause, signature, found.leftover, found.placed)
+    found.leftover = [token for token in found.leftover if token not in found.asked]
+    asks_how = clause.plain.startswith(("how do i", "how can i", "how to"))
+    return not clause.is_statement and (signature.is_document or not asks_how)
