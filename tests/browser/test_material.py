@@ -1,4 +1,4 @@
-"""An instructor's ordinary material on the built site: pictures, maths and other languages."""
+"""An instructor's ordinary material on the built site: pictures, maths, data and languages."""
 
 import base64
 import re
@@ -15,6 +15,7 @@ from tests.looplab_site.courses import CALLER, CHECKS, LESSON, code, write_cours
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
+PRICES = b"\xef\xbb\xbfcaf\xe9,2\r\n"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><circle r="20"/></svg>'
 MATERIAL = (
     "# Material\n\nSo $a_1^2 * b_1 * c$ costs $5 or $6. [Notes](notes.txt)\n\n"
@@ -23,6 +24,7 @@ MATERIAL = (
     + code('%%time\nfrom IPython.display import Markdown\ndisplay(Markdown("**Half** is $x/2$"))')
     + code("def half(n):\n    ### BEGIN SOLUTION\n    return n / 2.0\n    ### END SOLUTION")
     + code("assert half(4) == 2")
+    + code('import helpers\nprint(open("data/prices.csv", "rb").read(), helpers.N)')
 )
 ASKING = code(
     'from looplab import ask\nprint(await ask("Say", suggestions=["Hello there"]))', "interactive"
@@ -30,7 +32,12 @@ ASKING = code(
 ENGLISH = LESSON.replace("Try `*`.", "Try `*`: $2n$ ![Dot](a.png)") + "[Next](../later/lesson.md)"
 SPANISH = LESSON.replace("  minutes", "  language: es\n  minutes") + CALLER + ASKING
 LESSONS = {
-    "material": {"lesson.md": MATERIAL, "b.svg": SVG, "notes.txt": "Read me"},
+    "material": {
+        "lesson.md": MATERIAL,
+        "b.svg": SVG,
+        "notes.txt": "Read me",
+        "helpers.py": "N = 7",
+    },
     "double": {"lesson.md": ENGLISH, "checks.py": CHECKS},
     "double-es": {"lesson.md": SPANISH, "checks.py": CHECKS.replace("It returns", "No devuelve")},
     "later": "# Later",
@@ -57,6 +64,8 @@ def build(folder, listed, settings):
     course = write_course(folder / "course", LESSONS, listed, f'language = "en-GB"\n{settings}')
     for lesson in ("material", "double"):
         (course / lesson / "a.png").write_bytes(PNG)
+    (course / "material" / "data").mkdir(exist_ok=True)
+    (course / "material" / "data" / "prices.csv").write_bytes(PRICES)
     assert build_site(load_course(course), folder / "site") == []
 
 
@@ -88,6 +97,7 @@ def test_a_reading_page_has_pictures_and_maths_and_fetches_the_typesetter_only_t
     assert "def double(n)" in kept and "Your turn" not in kept
     page.goto(site.url("read/material.html"))
     expect_material(page, page.locator(".lesson > .prose").first)
+    expect(page.locator(".outputs").last).to_contain_text(f"{PRICES} 7")
     expect(page.locator(".outputs math")).to_have_count(1)
     assert [url for url in visitor.requests if "typesetter" in url]
 
@@ -105,18 +115,26 @@ def test_the_notebook_has_them_too_and_runs_magics_and_nbgraders_tests(page, sit
     assert statuses == ["not_yet", "failed", "passed"]
 
 
+@pytest.mark.xfail(reason="The kernel is not yet given the open lesson's files or its id.")
+def test_the_kernel_has_the_open_lessons_data_files_and_checks(page, site):
+    notebook = Notebook(page, site).open("material")
+    assert notebook.run_cell(4).text == f"{PRICES} 7\n"
+    outputs = notebook.open("double-es").run_all()
+    assert "No devuelve" in outputs[notebook.find("def double")].checks[0]["message"]
+
+
 def test_a_translated_page_keeps_its_code_and_its_cards_work(page, site):
     notebook = Notebook(page, site).open("double-es")
     expect(page.locator("html")).to_have_attribute("lang", "es")
     outputs = notebook.run_all()
-    assert outputs[notebook.find("def double")].checks
+    advice = outputs[notebook.find("def double")].checks[0]["message"]
     asking = notebook.find("suggestions")
     notebook.start(asking)
     expect(page.get_by_role("button", name="Hello there")).to_be_visible()
     kept = page.evaluate(TRANSLATE)
     for text in ("print(2 * 2)", "2 * 2", "Hello there", "42"):
         assert text in kept
-    for text in ("YOUR TURN", "YET.", "SHOW A HINT"):
+    for text in ("YOUR TURN", advice.upper(), "SHOW A HINT"):
         expect(page.get_by_text(re.compile(re.escape(text))).first).to_be_visible()
     page.get_by_role("button", name="Hello there").click()
     assert notebook.finish(asking).printed == "Hello there\n"
