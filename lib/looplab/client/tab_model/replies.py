@@ -28,8 +28,8 @@ async def reply(request: Request, wire: WireFormat) -> Response:
     if wire.job.stream:
         headers["content-type"] = "text/event-stream"
         return Response(200, headers, _stream(wire, answer, events))
-    async for _ in events:
-        pass
+    *_, done = [each async for each in events]
+    headers["server-timing"] = f"runtime;dur={done['result']['runtime_ms']:.0f}"
     return Response.of(200, wire.body(answer), headers)
 
 

@@ -6,7 +6,6 @@ import { type ModelFiles, readJson, readText } from '../files';
 import { deviceFor, weightFiles } from '../layout';
 import { buildDecoder, checkConvertible, type DecoderConfig } from '../onnx/decoder';
 import type { OnnxModel } from '../onnx/graph';
-import type { Precision } from '../onnx/linear';
 import { Tensors } from '../onnx/safetensors';
 import { type Device, type Emit, type Job, type Json, ModelError } from '../protocol';
 import { chat, type ChatModel, type Pause, promptOf, type TextModel } from './chat';
@@ -48,11 +47,7 @@ export class Engine {
   readonly #chat = new Slot<ChatModel & { network: Network }>();
   readonly #encoder = new Slot<Encoder>();
 
-  /** `precision` overrules the one that suits the device, for comparing them. */
-  constructor(
-    private readonly runtimeFor: (device: Device) => Promise<Runtime>,
-    private readonly precision?: Precision,
-  ) {}
+  constructor(private readonly runtimeFor: (device: Device) => Promise<Runtime>) {}
 
   async run(task: Task): Promise<Json> {
     const { job, key, files, emit, pause } = task;
@@ -68,9 +63,9 @@ export class Engine {
     }
     const model = await this.#chat.get(`${key} ${task.device}`, () => this.#loadChat(task, text));
     if (job.kind !== 'chat') return {};
-    const [started, busy] = [performance.now(), model.network.busy];
+    const { busy } = model.network;
     const result = await chat(model, job, emit, pause);
-    return { ...result, ms: performance.now() - started, runtime_ms: model.network.busy - busy };
+    return { ...result, runtime_ms: model.network.busy - busy };
   }
 
   async #loadChat({ files, device: wanted, emit, pause }: Task, text: TextModel) {
@@ -90,7 +85,7 @@ export class Engine {
         emit({ type: 'progress', stage: 'loading', done, total });
         return pause();
       };
-      const precision = this.precision ?? (device === 'gpu' ? 'int4' : 'int8');
+      const precision = device === 'gpu' ? 'int4' : 'int8';
       model = await buildDecoder(config, tensors, precision, text.context);
     }
     const session = await openSession(runtime, model, device, config.num_hidden_layers);

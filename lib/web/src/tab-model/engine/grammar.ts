@@ -21,42 +21,54 @@ const LONGEST_TOKEN = 1024;
 let compiler: Promise<XGrammar.GrammarCompiler> | undefined;
 
 export class Grammar {
-  private constructor(private readonly matcher: XGrammar.GrammarMatcher) {}
+  private constructor(private readonly matchers: XGrammar.GrammarMatcher[]) {}
 
   /** Null when the reply may be any text. */
   static async of(job: ChatJob): Promise<Grammar | null> {
-    const format = job.constrain ? await replyFormat(job) : null;
+    const format = job.constrain ? await replyFormat(job, jsonFormat) : null;
     if (!format) return null;
-    compiler ??= byteCompiler();
-    const compiled = await (
-      await compiler
-    ).compileStructuralTag({ type: 'structural_tag', format });
-    const { GrammarMatcher } = xgrammar;
-    const matcher = await GrammarMatcher.createGrammarMatcher(compiled, END, false, LONGEST_TOKEN);
-    compiled.dispose();
-    return new Grammar(matcher);
+    // XGrammar's rule for a string with a length or a pattern lets in characters that JSON
+    // forbids, so the reply must also match with any JSON in each schema's place.
+    const anyJson = await jsonFormat({}, 'Any JSON');
+    const plain = await replyFormat(job, () => Promise.resolve(anyJson));
+    return new Grammar([await matcherOf(format), await matcherOf(plain ?? format)]);
   }
 
   /** A quick test of a token's first byte, to spare most calls to `accept`. */
   async firstBytes(): Promise<(bytes: Uint8Array) => boolean> {
-    const mask = await this.matcher.getNextTokenBitmask();
+    const mask = await this.matchers[0].getNextTokenBitmask();
     return (bytes) => (mask[bytes[0] >> 5] & (1 << (bytes[0] & 31))) !== 0;
   }
 
   /** Moves past `bytes` if they may come next. Otherwise nothing changes. */
-  accept(bytes: Uint8Array): boolean {
-    const refused = bytes.findIndex((byte) => !this.matcher.acceptToken(byte));
-    if (refused > 0) this.matcher.rollBack(refused);
-    return refused < 0;
+  accept(bytes: Uint8Array | number[]): boolean {
+    const moved: [XGrammar.GrammarMatcher, number][] = [];
+    for (const matcher of this.matchers) {
+      const refused = bytes.findIndex((byte) => !matcher.acceptToken(byte));
+      moved.push([matcher, refused < 0 ? bytes.length : refused]);
+      if (refused < 0) continue;
+      for (const [each, count] of moved) each.rollBack(count);
+      return false;
+    }
+    return true;
   }
 
   acceptEnd(): boolean {
-    return this.matcher.acceptToken(END);
+    return this.accept([END]);
   }
 
   dispose(): void {
-    this.matcher.dispose();
+    for (const matcher of this.matchers) matcher.dispose();
   }
+}
+
+async function matcherOf(format: Format): Promise<XGrammar.GrammarMatcher> {
+  compiler ??= byteCompiler();
+  const compiled = await (await compiler).compileStructuralTag({ type: 'structural_tag', format });
+  const { GrammarMatcher } = xgrammar;
+  const matcher = await GrammarMatcher.createGrammarMatcher(compiled, END, false, LONGEST_TOKEN);
+  compiled.dispose();
+  return matcher;
 }
 
 async function byteCompiler(): Promise<XGrammar.GrammarCompiler> {
@@ -73,12 +85,12 @@ async function byteCompiler(): Promise<XGrammar.GrammarCompiler> {
   return GrammarCompiler.createGrammarCompiler(info, false);
 }
 
-async function replyFormat(job: ChatJob): Promise<Format | null> {
-  const json = job.schema && (await jsonFormat(job.schema, 'The schema of the reply'));
+async function replyFormat(job: ChatJob, formatOf: typeof jsonFormat): Promise<Format | null> {
+  const json = job.schema && (await formatOf(job.schema, 'The schema of the reply'));
   const tags: XGrammar.TagFormat[] = [];
   for (const { function: tool } of job.tool_choice === 'none' ? [] : job.tools) {
     if (job.forced_tool && job.forced_tool !== tool.name) continue;
-    const content = await jsonFormat(tool.parameters, `The schema of the tool '${tool.name}'`);
+    const content = await formatOf(tool.parameters, `The schema of the tool '${tool.name}'`);
     tags.push({ type: 'tag', begin: beforeArguments(tool.name), content, end: AFTER_ARGUMENTS });
   }
   if (tags.length === 0) return json;
@@ -91,7 +103,8 @@ async function replyFormat(job: ChatJob): Promise<Format | null> {
     stop_after_first,
   };
   if (job.tool_choice === 'required') return calls;
-  if (json) return { type: 'or', elements: [calls, json] };
+  // XGrammar has no choice between JSON and a run of calls, so here there is one call a turn.
+  if (json) return { type: 'or', elements: [...tags, json] };
   return { type: 'triggered_tags', triggers: [OPEN_TAG], tags, stop_after_first };
 }
 
@@ -103,7 +116,9 @@ async function jsonFormat(schema: Json, what: string): Promise<Format> {
     const rules = grammar.toString();
     grammar.dispose();
     return { type: 'grammar', grammar: rules };
-  } catch {
+  } catch (error) {
+    // XGrammar aborts on a schema that it cannot read, and works again afterwards.
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
     throw new ModelError(
       'invalid_value',
       `${what} cannot be turned into a grammar. Among the things that it cannot have are a ` +
