@@ -1,4 +1,4 @@
-"""Converts SmolLM2's bf16 safetensors to a Q8_0 GGUF file, without PyTorch."""
+"""Converts SmolLM2's or Granite's bf16 safetensors to a Q8_0 GGUF file, without PyTorch."""
 
 import json
 
@@ -10,15 +10,20 @@ FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safete
 
 def convert(source, target):
     config, tokenizer, tokenizer_config = (json.loads((source / n).read_bytes()) for n in FILES[:3])
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, "granite" if _is_granite(config) else "llama")
     _add_shape(writer, config)
     _add_tokenizer(writer, tokenizer, config)
-    writer.add_chat_template(tokenizer_config["chat_template"])
+    if "chat_template" in tokenizer_config:
+        writer.add_chat_template(tokenizer_config["chat_template"])
     _add_weights(writer, source / FILES[3], config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def _is_granite(config):
+    return config["model_type"] == "granitemoehybrid"
 
 
 def _add_shape(writer, config):
@@ -30,14 +35,20 @@ def _add_shape(writer, config):
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    if _is_granite(config):
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _add_tokenizer(writer, tokenizer, config):
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary |= special
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("dbrx" if _is_granite(config) else "smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
         [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
@@ -72,4 +83,9 @@ def _tensors(file):
         assert tensor["dtype"] == "BF16", f"{name} is {tensor['dtype']}"
         start, end = (data_start + offset for offset in tensor["data_offsets"])
         widened = raw[start:end].view(np.uint16).astype(np.uint32) << 16
-        yield name, widened.view(np.float32).reshape(tensor["shape"])
+        weights = widened.view(np.float32).reshape(tensor["shape"])
+        if "shared_mlp.input_linear" in name:  # Granite keeps two of Llama's matrices as one
+            for part, half in zip(("gate", "up"), np.split(weights, 2), strict=True):
+                yield name.replace("shared_mlp.input_linear", f"mlp.{part}_proj"), half
+        else:
+            yield name.replace("shared_mlp.output_linear", "mlp.down_proj"), weights

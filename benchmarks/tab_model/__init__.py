@@ -1,0 +1,1 @@
+"""The model in the tab, beside native llama.cpp."""
