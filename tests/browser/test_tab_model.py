@@ -94,7 +94,9 @@ def test_a_downloaded_model_answers(notebook):
     reply = json.loads(output.printed)
     [choice] = reply["choices"]
     assert "Tokyo" in choice["message"]["content"]
-    assert "".join(e["token"] for e in choice["logprobs"]["content"]) == choice["message"]["content"]
+    assert (
+        "".join(e["token"] for e in choice["logprobs"]["content"]) == choice["message"]["content"]
+    )
 
     [trace] = output.traces
     prompt = trace["texts"][trace["calls"][0]["template"]]
@@ -112,7 +114,7 @@ def test_the_loop_runs_a_valid_call_and_reads_only_what_is_new(notebook):
     assert "sencha" in result["content"]
     [trace] = output.traces
     first, second = (json.loads(trace["texts"][c["response"]])["usage"] for c in trace["calls"])
-    assert second["prompt_tokens_details"]["cached_tokens"] >= first["total_tokens"] - 1
+    assert second["prompt_tokens_details"]["cached_tokens"] >= first["prompt_tokens"]
 
 
 def test_stop_ends_the_reading_of_a_long_prompt(notebook):

@@ -27,7 +27,8 @@ export function runInWorker(job: Job, model: Listed, emit: Emit, signal: AbortSi
       emit(event);
       // A job's time limit must not run out while another job is getting on.
       if (event.type !== 'progress') return;
-      for (const other of waiting) other({ type: 'progress', stage: 'waiting' });
+      const shared = event.stage === 'loading' ? event : undefined;
+      for (const other of waiting) other(shared ?? { type: 'progress', stage: 'waiting' });
     };
     const ending = await attempt(job, model, device, watch, signal);
     if (device === 'cpu' || ending.type === 'done' || !FATAL.includes(ending.code)) return ending;

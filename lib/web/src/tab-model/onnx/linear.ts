@@ -176,28 +176,22 @@ function roundRow(run: Float32Array, from: number, to: number, rounded: Int8Arra
   return scale;
 }
 
-/** In bands of rows, so that both sides stay in the processor's cache. */
+/** Column by column, as the run is in the processor's cache and the target is not. */
 function transposeInto(target: Int8Array, stride: number, run: Int8Array, columns: number): void {
-  const rows = run.length / columns;
-  for (let band = 0; band < rows; band += 32) {
-    const end = Math.min(band + 32, rows);
-    for (let column = 0; column < columns; column++) {
-      for (let row = band; row < end; row++) {
-        target[column * stride + row] = run[row * columns + column];
-      }
-    }
+  for (let column = 0; column < columns; column++) {
+    let to = column * stride;
+    for (let from = column; from < run.length; from += columns) target[to++] = run[from];
   }
 }
 
 /** The value farthest from zero. */
 function extreme(run: Float32Array, from: number, to: number): number {
-  let low = 0;
-  let high = 0;
+  let size = 0;
+  let value = 0;
   for (let i = from; i < to; i++) {
-    if (run[i] < low) low = run[i];
-    if (run[i] > high) high = run[i];
+    if (Math.abs(run[i]) > size) size = Math.abs((value = run[i]));
   }
-  return high > -low ? high : low;
+  return value;
 }
 
 /** Writes one block of unsigned values, centred on half their range, and returns its scale. */

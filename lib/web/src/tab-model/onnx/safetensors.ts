@@ -19,7 +19,9 @@ export interface Matrix {
   runs(): AsyncIterable<Float32Array>;
 }
 
-const RUN_VALUES = 1 << 20;
+/** Few enough to stay in the processor's cache through every pass over them. */
+const RUN_VALUES = 1 << 16;
+const RUNS_PER_REPORT = 32;
 const LARGEST_HEADER = 1 << 22;
 const DECODERS: Record<string, [bytes: number, (data: ArrayBuffer) => Float32Array]> = {
   F32: [4, (data) => new Float32Array(data)],
@@ -31,6 +33,7 @@ export class Tensors {
   readonly #entries = new Map<string, Located>();
   /** Told how many bytes have been read. */
   onProgress?: (done: number, total: number) => Promise<void>;
+  #runCount = 0;
   #done = 0;
   #total = 0;
 
@@ -68,7 +71,8 @@ export class Tensors {
       for (let at = from; at < to; at += step) {
         const run = (await file.read(at, Math.min(at + step, to))).buffer;
         this.#done += run.byteLength;
-        await this.onProgress?.(this.#done, this.#total);
+        if (this.#runCount++ % RUNS_PER_REPORT === 0)
+          await this.onProgress?.(this.#done, this.#total);
         yield decode(run);
       }
     }

@@ -15,6 +15,8 @@ import { Transfer } from './transfer';
 
 /** A turn that takes longer than this makes the smallest model the better choice. */
 const SLOW_SECONDS = 25;
+/** Loading holds the weights twice, beside Python, the browser and the system. */
+const MEMORY_PER_BYTE = 4;
 
 export interface Surroundings {
   /** Aborted when the dialog closes or moves to another page. */
@@ -163,9 +165,12 @@ export class TabModelPanel {
   #recommendation(chats: Listed[]): Child {
     const [smallest] = chats.map(({ offer }) => offer).sort((a, b) => sizeOf(a) - sizeOf(b));
     const usual = chats[0].offer;
-    if (this.#device === 'gpu' || smallest === usual) return null;
-    if (expectedSpeed(usual).turnSeconds < SLOW_SECONDS) return null;
-    const advice = `${usual.title} will be slow on this computer. Start with ${smallest.title}.`;
+    const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
+    const slow = this.#device === 'cpu' && expectedSpeed(usual).turnSeconds > SLOW_SECONDS;
+    const cramped = deviceMemory * 1e9 < MEMORY_PER_BYTE * sizeOf(usual);
+    if (smallest === usual || !(slow || cramped)) return null;
+    const problem = slow ? 'will be slow on' : 'may need too much memory for';
+    const advice = `${usual.title} ${problem} this computer. Start with ${smallest.title}.`;
     return h('p', { class: 'outcome warn' }, advice);
   }
 
