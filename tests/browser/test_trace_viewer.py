@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -26,7 +27,7 @@ with span(words):
 with faults("rate_limit"):
     await agent(words)
 """
-TABS = ["This step", "Request", "Tokens", "All steps"]
+TABS = ["This step", "Request", "Tokens", "All steps", "Compare"]
 
 
 class Viewer:
@@ -49,7 +50,7 @@ class Viewer:
         self.element.get_by_role(role, name=name, exact=True).click()
 
     def go(self, step):
-        self.find("input").fill(str(step))
+        self.find("input[type=range]").fill(str(step))
 
     def texts(self, selector):
         return [" ".join(text.split()) for text in self.find(selector).all_inner_texts()]
@@ -183,8 +184,10 @@ await agent("Two", messages[2:])""")
     assert viewer.texts(".position") == ["3 / 6"]
 
 
-def test_a_hundred_conversations_are_a_hundred_folded_lines(show):
+def test_a_hundred_conversations_are_a_hundred_rows_or_folded_lines(show):
     viewer = show(Recorded('for n in range(100):\n    await agent(f"{n}?")').trace, "expanded")
+    assert len(viewer.texts(".case")) == 100
+    viewer.press("Show the whole cell")
     assert len(viewer.texts(".message")) == 3
     viewer.press("All steps", "tab")
     assert (len(viewer.texts(".outline summary")), len(viewer.texts(".step"))) == (100, 3)
@@ -237,3 +240,117 @@ def test_a_trace_that_cannot_be_drawn_says_why(show):
     trace = Recorded(LOOP).trace
     expect(show({**trace, "texts": []}).find(".problem")).to_contain_text("damaged")
     expect(show({**trace, "version": 2}).find(".problem")).to_contain_text("newer version")
+
+
+EVAL = """
+QUESTIONS = ["Use helper for tea", "Hello"]
+
+async def one(question, repeat):
+    answer = await agent(question)
+    trace("grade", question, repeat != 1)
+
+"""
+GRADED = ["2 cases 6 runs 4 of 6 15", "Use helper for tea ✓ ✗ ✓ 2 of 3 12", "Hello ✓ ✗ ✓ 2 of 3 3"]
+
+
+def table_of(viewer):
+    """Each row without its last column, the tokens."""
+    return [row.rpartition(" ")[0] for row in viewer.texts(".cases tbody tr")]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for q in QUESTIONS:\n    for n in range(3):\n        await one(q, n)",
+        "for n in range(3):\n    for q in QUESTIONS:\n        await one(q, n)",
+        "await asyncio.gather(*(one(q, n) for q in QUESTIONS for n in range(3)))",
+        "runs = [(q, n) for q in QUESTIONS for n in range(3)]\n"
+        "await asyncio.gather(*(agent(q) for q, n in runs))\n"
+        "for q, n in runs:\n    trace('grade', q, n != 1)",
+    ],
+)
+def test_any_eval_loop_gives_the_same_table(show, loop):
+    trace = Recorded(EVAL + loop).trace
+    viewer = show(trace)
+    assert table_of(viewer) == GRADED
+    tokens = sum(sum(call["tokens"]) for call in trace["calls"])
+    assert viewer.texts(".total td")[-1] == f"{tokens:,}"
+    assert viewer.texts(".below span") == ["Below: Use helper for tea · run 2, failed"]
+    viewer.find(".case th").last.click()
+    assert viewer.texts(".position") == ["4 / 4"]
+
+
+def test_a_workflow_is_one_run_and_a_crash_is_its_own(show):
+    run = Recorded(
+        """
+for question in ["One", "One", "Two"]:
+    try:
+        with faults(*crashes.pop()):
+            await chat([user(f"Sort this: {question}")])
+            await agent(question)
+        trace("grade", question, True)
+    except KeyError:
+        pass""",
+        crashes=[[], [], ["server_error"]],
+    )
+    rows = ["Sort this: One – 0 of 1 1", "One ✓ 1 of 1 2", "Two ✓ 1 of 1 2"]
+    assert table_of(show(run.trace))[1:] == rows
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_two_runs_side_by_side(show, plain_page, scheme, width):
+    plain_page.set_viewport_size({"width": width, "height": 900})
+    plain_page.emulate_media(color_scheme=scheme)
+    run = Recorded(EVAL + 'await one("Use stock for tea", 1)\nawait one(words, 0)', words=MARKUP)
+    viewer = show(run.trace, "expanded")
+    viewer.press("Compare", "tab")
+    viewer.find("select").select_option(index=2)
+    assert viewer.texts(".compare tbody tr")[1:] == [
+        "Model calls 2 1 −1",
+        "Tool calls 1 0 −1",
+        "Tokens sent 60 20 −40",
+        "Tokens written 14 7 −7",
+    ]
+    assert viewer.texts(".pair:has(.new) p")[:2] == ["Use stock for tea", MARKUP]
+    assert viewer.texts(".pair .message:not(.new) p").count("Be brief.") == 2
+    assert axe(plain_page, "looplab-trace") == []
+    assert plain_page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def save(viewer, path):
+    with viewer.page.expect_download() as started:
+        viewer.press("Save as an HTML file")
+    started.value.save_as(path)
+    return path
+
+
+def test_a_saved_run_plays_alone_and_holds_no_key(show, browser, tmp_path):
+    key = "gsk_Zq7Lm2Xv9Rt4Kd8Wn3Hs6Bc1Fy5Jp0Ga"
+    words = f"</script><!--<script>{MARKUP}"
+    run = Recorded("await agent(words)", words=f"{words}\n{key}")
+    assert key in json.dumps(run.trace)
+    mine = save(show(run.trace), tmp_path / "mine.html")
+    assert key[4:] not in mine.read_text()
+    released = json.loads((Path(__file__).parents[1] / "fixtures/v1/trace.json").read_text())
+    old = save(show(released), tmp_path / "old.html")
+
+    with browser.new_context(offline=True) as context:
+        page, seen = context.new_page(), []
+        page.on("request", lambda request: seen.append(request.url))
+        page.on("pageerror", seen.append)
+        page.goto(old.as_uri())
+        expect(page.locator(".position")).to_contain_text(f"/ {len(released['steps'])}")
+        page.goto(mine.as_uri())
+        expect(page.get_by_role("button", name="Save as an HTML file")).to_be_hidden()
+        page.get_by_role("button", name="Play").click()
+        expect(page.locator(".position")).to_have_text("3 / 3")
+        expect(page.locator(".caption")).to_contain_text("</script><!--<script>")
+        page.get_by_role("tab", name="Compare").click()
+        picker = page.locator("input[type=file]")
+        picker.set_input_files(
+            {"name": "a.html", "mimeType": "text/html", "buffer": MARKUP.encode()}
+        )
+        expect(page.locator(".compare")).to_contain_text("a.html is not a saved run")
+        picker.set_input_files(old)
+        expect(page.locator(".side-by-side")).to_contain_text("Differences")
+        assert seen == [old.as_uri(), mine.as_uri()]

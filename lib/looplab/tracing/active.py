@@ -9,7 +9,7 @@ from typing import Any
 from looplab.tracing import history, sources, tool_lines
 from looplab.tracing.conversations import Conversation
 from looplab.tracing.display import LiveDisplay
-from looplab.tracing.recording import Recording, Step, present
+from looplab.tracing.recording import Recording, Step, present, running_task
 from looplab.tracing.snapshot import as_text, one_line, snapshot
 
 _SENTENCES = {
@@ -122,6 +122,7 @@ def trace(kind: object, label: object, data: object = None) -> None:
 
     The kinds "user", "tool" and "answer" light that part of the diagram, and any other kind is
     shown too. `data` can be any value: it is kept as it is at this moment.
+    `trace("grade", question, passed)` after each run of an eval gives a table of its cases.
     """
     here = position()
     if here is None or not here.recording.has_room():
@@ -135,6 +136,8 @@ def trace(kind: object, label: object, data: object = None) -> None:
     if data is not None:
         value = snapshot(data)
         fields.update(data=here.recording.store(value), result=one_line(value, 120))
+    if name.lower() == "grade" and (verdict := _verdict(data)):
+        fields.update(verdict=verdict, task=here.recording.task_number(running_task()))
     if known:
         fields["detail"] = words
     if waiting:
@@ -148,6 +151,14 @@ def trace(kind: object, label: object, data: object = None) -> None:
     if known == "user":
         move(replace(here, user_step=step))
     here.recording.on_change()
+
+
+def _verdict(data: object) -> str | None:
+    """Only a plain yes or no is one: a score of 0.3 or the word "no" would be true in Python."""
+    # numpy's bool has this name too.
+    if type(data).__name__ == "bool" or (isinstance(data, int | float) and data in (0, 1)):
+        return "pass" if data else "fail"
+    return None
 
 
 def _just_said(here: Position, words: str) -> bool:

@@ -1,5 +1,6 @@
 """One trace: its steps, and the tables that they point into."""
 
+import asyncio
 import os
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -38,6 +39,7 @@ class Recording:
         self._sources = Sources(cell_source)
         self._texts: dict[str, int] = {}
         self._stored_characters = 0
+        self._tasks: dict[int, int] = {}
 
     def store(self, text: str) -> int:
         """Keeps a text once, however often it is sent, and gives its index."""
@@ -61,6 +63,10 @@ class Recording:
         step.update(present(fields))
         self.steps.append(step)
         return step
+
+    def task_number(self, task: int) -> int | None:
+        """A small number for each task but the first. It ties a grade to its run."""
+        return self._tasks.setdefault(task, len(self._tasks)) or None
 
     def span_chain(self, span: int | None) -> list[int | None]:
         """The span, those around it, and last None for the cell itself."""
@@ -117,8 +123,16 @@ class Recording:
             noun = "Conversation" if parent is None else "Sub-agent"
             counts[noun] += 1
             label = f"{noun} {counts[noun]}"
-            lists.append(present({"label": label, "parent": parent, "span": each.span}))
+            place = {"parent": parent, "span": each.span, "task": self.task_number(each.task)}
+            lists.append(present({"label": label, **place}))
         return lists
+
+
+def running_task() -> int:
+    try:
+        return id(asyncio.current_task())
+    except RuntimeError:
+        return 0
 
 
 def present(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Places a request to the model in its conversation, and adds the steps that lead up to it."""
 
-import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -8,12 +7,13 @@ from looplab.http.json_values import as_dict
 from looplab.tracing import active, conversations, history, inference, requests, sentences
 from looplab.tracing.active import Position
 from looplab.tracing.conversations import Conversation
+from looplab.tracing.recording import running_task
 from looplab.tracing.sources import Frames
 
 
 def record_request(here: Position, body: Any, call: dict[str, Any], frames: Frames) -> Conversation:
     """Fills in `call`, which is about to become the recording's next one."""
-    recording, index, task = here.recording, len(here.recording.calls), _task()
+    recording, index, task = here.recording, len(here.recording.calls), running_task()
     listed = requests.messages_in(body)
     messages = listed or []
     follows_id = as_dict(body).get("previous_response_id")
@@ -61,10 +61,3 @@ def _begin_conversation(here: Position, depth: int, task: int) -> Conversation:
         origin.unconfirmed.append(conversation)
     known.append(conversation)
     return conversation
-
-
-def _task() -> int:
-    try:
-        return id(asyncio.current_task())
-    except RuntimeError:
-        return 0

@@ -11,6 +11,7 @@ import * as esbuild from 'esbuild';
 
 import { licensesOf } from './licenses.js';
 import { bundleTabModel } from './tab-model.js';
+import { bundleSavedRun } from './saved-run.js';
 
 const require = createRequire(import.meta.url);
 const web = path.dirname(import.meta.dirname);
@@ -126,6 +127,7 @@ try {
     }),
     bundle({ entryPoints: ['src/boot/early.ts'], outdir: path.join(out, 'boot'), format: 'iife' }),
     bundleTabModel(bundle, path.join(out, 'assets', 'tab-model')),
+    bundleSavedRun(bundle, web, path.join(out, 'assets', 'saved-run.js')),
     bundleExtension(),
   ]);
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

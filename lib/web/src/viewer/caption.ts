@@ -21,6 +21,7 @@ export function caption(run: Run, at: number, unfinished: boolean): HTMLElement 
       { class: 'about' },
       h('b', null, heading(step)),
       groups.length > 0 && h('span', { class: 'where' }, groups.join(' › ')),
+      step.verdict && (step.verdict === 'pass' ? tag('passed', 'good') : tag('failed', 'bad')),
       step.inferred && tag('inferred from the next request'),
       isReply && call?.fault && tag('staged fault', 'warn'),
       step.type === 'request' && call?.changes && tag('adapted for the provider'),

@@ -16,6 +16,7 @@ export class Controls {
   private readonly forward: HTMLButtonElement;
   private readonly speed: HTMLButtonElement;
   private readonly stop: HTMLButtonElement;
+  private readonly save: HTMLButtonElement;
   private readonly more: HTMLButtonElement;
   private readonly slider: HTMLInputElement;
   private readonly marks = h('div', { class: 'marks' });
@@ -23,13 +24,14 @@ export class Controls {
 
   constructor(
     private readonly player: Player,
-    actions: { stop: () => void; toggleDetails: () => void },
+    actions: { stop: () => void; save: () => void; toggleDetails: () => void },
   ) {
     this.play = iconButton('play', 'Play', () => (player.playing ? player.pause() : player.play()));
     this.back = iconButton('back', 'Previous step', () => player.go(player.at - 1));
     this.forward = iconButton('forward', 'Next step', () => player.go(player.at + 1));
     this.speed = h('button', { class: 'speed', title: 'Speed', onclick: () => player.nextSpeed() });
     this.stop = h('button', { class: 'stop', onclick: actions.stop }, icon('stop'), 'Stop');
+    this.save = iconButton('save', 'Save as an HTML file', actions.save);
     this.more = h(
       'button',
       { class: 'more', onclick: actions.toggleDetails },
@@ -62,6 +64,7 @@ export class Controls {
       this.position,
       this.speed,
       this.stop,
+      this.save,
       this.more,
     );
   }
@@ -81,7 +84,7 @@ export class Controls {
     this.speed.ariaLabel = `Speed: ${speed}×`;
     if (!running && this.stop.matches(':focus')) this.play.focus();
     this.stop.hidden = !running;
-    this.speed.hidden = running;
+    this.speed.hidden = this.save.hidden = running;
     this.more.ariaExpanded = String(expanded);
     this.slider.max = String(total);
     this.slider.value = String(at + 1);

@@ -8,7 +8,7 @@ import { markCurrentStep, outlinePanel } from './panels/outline';
 import { rawPanel } from './panels/raw';
 import { statePanel } from './panels/state';
 import { tokensPanel } from './panels/tokens';
-import { type View, revealMarked } from './panels/view';
+import { type View, remark, revealMarked } from './panels/view';
 import type { Run } from './run';
 
 interface Tab {
@@ -45,7 +45,21 @@ const TABS: Tab[] = [
     inputs: ({ run, at }) => [at, run.steps.length, run.trace.status],
   },
   OUTLINE,
+  { name: 'Compare', draw: lazyComparePanel, inputs: ({ run }) => run.trace.status },
 ];
+
+function lazyComparePanel({ run }: View): Child {
+  if (!run.trace.lists.length) return remark('This cell calls no model.');
+  const holder = h('div');
+  import('./panels/compare').then(
+    ({ comparePanel }) => {
+      holder.append(comparePanel(run));
+      revealMarked(holder);
+    },
+    () => holder.append(remark('This part of the page did not load. Check your connection.')),
+  );
+  return holder;
+}
 
 export class Details {
   private tab = TABS[0];

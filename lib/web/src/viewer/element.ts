@@ -3,10 +3,14 @@
 import { parseJson } from '../shared/json';
 import { h } from '../ui/dom';
 import { caption } from './caption';
+import { CaseTable, firstToSee } from './case-table';
+import { type Trial, excerpt, trialsOf } from './cases';
 import { Controls } from './controls';
 import { Details } from './details';
 import { Diagram } from './diagram';
+import type { Trace } from './format';
 import { Player } from './player';
+import { remember } from './recent';
 import { Run } from './run';
 import styles from './styles/viewer.css';
 import { DAMAGED, readTrace } from './validate';
@@ -15,20 +19,31 @@ export class TraceElement extends HTMLElement {
   static readonly observedAttributes = ['ended', 'expanded'];
 
   private given: unknown;
+  private whole: Trace | undefined;
+  private trials: Trial[] = [];
+  /** The first step of the run that the reader chose from an eval's table. */
+  private chosen: number | 'whole' | undefined;
+  /** What the diagram shows: the whole trace, or one of its runs. */
   private run: Run | undefined;
   private visibility: IntersectionObserver | undefined;
   private readonly player = new Player(() => this.draw());
+  private readonly table = new CaseTable((trial) => {
+    this.chosen = trial?.steps[0] ?? 'whole';
+    this.showChosen();
+  });
   private readonly diagram = new Diagram();
   private readonly details = new Details((step) => this.player.go(step));
   private readonly controls = new Controls(this.player, {
     stop: () => this.dispatchEvent(new Event('looplab-stop', { bubbles: true, composed: true })),
+    save: () => void this.save(),
     toggleDetails: () => this.toggleAttribute('expanded'),
   });
   private readonly caption = h('div', { class: 'caption' });
-  private readonly problem = h('p', { class: 'problem', hidden: true });
+  private readonly problem = h('p', { class: 'problem', role: 'status', hidden: true });
   private readonly viewer = h(
     'div',
     { class: 'viewer', role: 'group', 'aria-label': 'Trace of this run', hidden: true },
+    this.table.element,
     this.diagram.element,
     this.caption,
     this.controls.element,
@@ -57,10 +72,38 @@ export class TraceElement extends HTMLElement {
     const trace = readTrace(value);
     if (typeof trace === 'string') return this.refuse(trace);
     if (!trace.steps.length) return this.refuse('Nothing was recorded in this run.');
+    if (trace.id !== this.whole?.id) this.chosen = undefined;
+    this.whole = trace;
+    this.trials = trialsOf(trace);
+    remember(trace);
+    this.showChosen();
+    this.startAutoplay();
+  }
+
+  private showChosen(): void {
+    const { whole, trials, chosen } = this;
+    if (!whole) return;
+    // A cell that is still running, or that broke off, is shown whole, with its Stop or its error.
+    const trial =
+      chosen === undefined && whole.status === 'done'
+        ? firstToSee(trials)
+        : trials.find(({ steps }) => steps.some((step) => step === chosen));
+    const trace = trial ? excerpt(whole, trial) : whole;
+    this.table.show(trials, trial, whole.omitted > 0);
     this.player.resize(trace.steps.length, trace.id !== this.run?.trace.id);
     this.run = new Run(trace);
     this.draw();
-    this.startAutoplay();
+  }
+
+  private async save(): Promise<void> {
+    try {
+      const { saveRun } = await import('./save');
+      if (this.whole) await saveRun(this.whole);
+      this.problem.hidden = true;
+    } catch (error) {
+      this.problem.textContent = `The run was not saved. ${String(error)}`;
+      this.problem.hidden = false;
+    }
   }
 
   connectedCallback(): void {
@@ -94,7 +137,7 @@ export class TraceElement extends HTMLElement {
   }
 
   private refuse(message: string): void {
-    this.run = undefined;
+    this.run = this.whole = undefined;
     this.player.pause();
     this.problem.textContent = message;
     this.problem.hidden = false;
@@ -106,7 +149,7 @@ export class TraceElement extends HTMLElement {
     if (!run) return;
     const { at, atEnd, playing } = this.player;
     const unended = run.trace.status === 'running';
-    const running = unended && !this.hasAttribute('ended');
+    const running = this.whole?.status === 'running' && !this.hasAttribute('ended');
     const expanded = this.hasAttribute('expanded');
     this.problem.hidden = true;
     this.viewer.hidden = false;

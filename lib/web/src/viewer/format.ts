@@ -22,6 +22,9 @@ export function traceSchema(lengthOf: (table: Table) => number) {
   const namedRefs = v.array(v.tuple([text, v.nullable(ref)]));
   const span = v.optional(indexInto('spans'));
 
+  /** Which asyncio task it belongs to, where that is not the first. */
+  const task = v.optional(count);
+
   const step = v.object({
     type: text,
     text,
@@ -36,6 +39,8 @@ export function traceSchema(lengthOf: (table: Table) => number) {
     late: flag,
     inferred: flag,
     failed: flag,
+    verdict: v.optional(v.picklist(['pass', 'fail'])),
+    task,
     store: v.optional(v.object({ kind: text, name: text, changed: namedRefs })),
   });
 
@@ -72,7 +77,7 @@ export function traceSchema(lengthOf: (table: Table) => number) {
 
   // Pointing only backwards rules out cycles.
   const groups = v.pipe(
-    v.array(v.object({ label: text, parent: v.optional(count), span })),
+    v.array(v.object({ label: text, parent: v.optional(count), span, task })),
     v.everyItem(({ parent = -1 }, position) => parent < position),
   );
 

@@ -10,6 +10,7 @@ const PATHS = {
   stop: 'M7 7h10v10H7Z',
   back: 'm14.5 6-6 6 6 6',
   forward: 'm9.5 6 6 6-6 6',
+  save: 'M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14',
   down: 'm6 9.5 6 6 6-6',
 };
 

@@ -1,7 +1,8 @@
 /** Answers questions about a trace: what each list held, and what was known, at any step. */
 
+import { parseJson } from '../shared/json';
 import type { Call, Group, Step, TextRef, Trace } from './format';
-import { type Message, readMessage } from './message';
+import { type Message, readMessage, textOf } from './message';
 
 export interface Entry {
   ref: TextRef;
@@ -94,6 +95,11 @@ export class Run {
   /** A field of the request's body, as JSON text. */
   field(call: Call, name: string): string {
     return this.text(call.fields?.find((field) => field[0] === name)?.[1] ?? undefined);
+  }
+
+  /** The system prompt of a format that keeps it outside the list. */
+  system(call: Call): string {
+    return textOf(parseJson(this.field(call, 'instructions') || this.field(call, 'system')));
   }
 
   body(index: number): string {

@@ -79,7 +79,7 @@ function messageList({ run, at }: View, index: number, isActive: boolean): Child
     );
   const earlier = entries.slice(0, -LATEST_SHOWN);
   const dropped = earlier.filter((entry) => entry.change === 'dropped').length;
-  const instructions = asText(parseJson(run.field(call, 'instructions')));
+  const instructions = run.system(call);
   const tools = asList(parseJson(run.field(call, 'tools')))
     .map(asRecord)
     .map((tool) => asText(asRecord(tool.function).name ?? tool.name ?? tool.type));
@@ -114,7 +114,7 @@ function message(run: Run, { ref, change }: Entry, reveal: boolean): HTMLElement
     ),
     text && longText(text),
     calls.map(({ id, written }) => h('p', null, h('code', null, written), ' ', callId('', id))),
-    answers && callId('answers ', answers),
+    answers.map((id) => [callId('answers ', id), ' ']),
   );
 }
 
@@ -127,7 +127,7 @@ function callId(before: string, id: string): HTMLElement {
   );
 }
 
-function longText(text: string): HTMLElement {
+export function longText(text: string): HTMLElement {
   const start = text.slice(0, LONG_TEXT).split('\n').slice(0, 6).join('\n');
   if (text.length - start.length < 40) return h('p', AS_WRITTEN, text);
   const words = h('span', AS_WRITTEN, `${start}… `);

@@ -1,0 +1,34 @@
+/** The Save button's work, loaded when it is first pressed. */
+
+import { findKeys } from '../model/keys';
+import { siteRoot } from '../shared/site';
+import { withoutKey } from '../storage/backup';
+import { download } from '../storage/download';
+import type { Trace } from './format';
+import { savedFile, titleOf } from './saved-file';
+
+export async function saveRun(trace: Trace): Promise<void> {
+  const response = await fetch(new URL('assets/saved-run.js', siteRoot()));
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  const safe = withoutKeys(trace);
+  const words = titleOf(safe).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const name = ['run', ...words].join('-').toLowerCase().slice(0, 50);
+  download(`${name}.html`, savedFile(safe, await response.text()), 'text/html');
+}
+
+/** Python hid the keys that it knew. This also finds one that was only ever part of a message. */
+function withoutKeys(trace: Trace): Trace {
+  const keys = new Set<string>();
+  const json = JSON.stringify(trace, (_, value: unknown) => {
+    if (typeof value !== 'string') return value;
+    // Most texts are JSON themselves, where an escape would hide the start of a key.
+    for (const key of findKeys(value.replace(/\\+[nrt]/g, ' ').replaceAll('\\', ''))) keys.add(key);
+    return value;
+  });
+  const hidden = [...keys].sort((a, b) => b.length - a.length);
+  const rest = hidden.reduce(
+    (text, key) => text.replaceAll(key, '[key removed]'),
+    withoutKey(json),
+  );
+  return JSON.parse(rest) as Trace;
+}
