@@ -277,7 +277,7 @@ def test_any_eval_loop_gives_the_same_table(show, loop):
     assert viewer.texts(".total td")[-1] == f"{tokens:,}"
     assert viewer.texts(".below span") == ["Below: Use helper for tea · run 2, failed"]
     viewer.find(".case th").last.click()
-    assert viewer.texts(".position") == ["4 / 4"]
+    assert viewer.texts(".position") == ["3 / 4"]
 
 
 def test_a_workflow_is_one_run_and_a_crash_is_its_own(show):
@@ -285,6 +285,7 @@ def test_a_workflow_is_one_run_and_a_crash_is_its_own(show):
         """
 for question in ["One", "One", "Two"]:
     try:
+        trace("user", question)
         with faults(*crashes.pop()):
             await chat([user(f"Sort this: {question}")])
             await agent(question)
@@ -293,7 +294,7 @@ for question in ["One", "One", "Two"]:
         pass""",
         crashes=[[], [], ["server_error"]],
     )
-    rows = ["Sort this: One – 0 of 1 1", "One ✓ 1 of 1 2", "Two ✓ 1 of 1 2"]
+    rows = ["One – ✓ 1 of 2 3", "Two ✓ 1 of 1 2"]
     assert table_of(show(run.trace))[1:] == rows
 
 

@@ -1,5 +1,6 @@
 """What lessons 13 to 15 say will happen, happens."""
 
+from looplab.tracing import MIME_TYPE
 from tests.lessons.reading import assert_suggestions, numbers, solved, tools_used
 
 
@@ -14,6 +15,9 @@ def test_evals():
     assert len(first.calls) == 48
     (vague, _), (careful, _), (clear, _) = rows(first) + rows(run.cell("report(careful_agent"))
     assert 25 <= vague <= 75 and abs(careful - vague) < 10 and clear >= 90
+    [trace] = [output[MIME_TYPE] for output in first.outputs if MIME_TYPE in output]
+    verdicts = [step["verdict"] for step in trace["steps"] if "verdict" in step]
+    assert (len(verdicts), round(100 * verdicts.count("pass") / 24)) == (24, vague)
     assert run.execute('grade("We have 140 packs", {"expect": "14"})').value is True
 
     own = run.interact()

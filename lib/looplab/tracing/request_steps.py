@@ -19,6 +19,8 @@ def record_request(here: Position, body: Any, call: dict[str, Any], frames: Fram
     follows_id = as_dict(body).get("previous_response_id")
 
     known = conversations.find(recording.conversations, messages, task, follows_id)
+    if known and known.sent == messages and here.user_step is not None:
+        known = None  # The user asked anew, so this is no retry.
     before = history.earlier_form(messages) if known is None and recording.is_of_cell else []
     if before:
         call["earlier"] = [requests.store_value(recording, item, call) for item in before]

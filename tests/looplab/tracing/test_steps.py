@@ -214,3 +214,8 @@ async with asyncio.timeout(30):
     assert len(watching.updates) < 100
     assert len(watching.updates[0]["steps"]) == 2
     assert [each["status"] for each in watching.updates[-2:]] == ["running", "done"]
+
+
+def test_only_a_yes_or_a_no_is_a_verdict():
+    run = Recorded('for data in [True, 0, 0.3, "no", {}, None]:\n    trace("grade", "Why?", data)')
+    assert [step.get("verdict") for step in run.trace["steps"]] == ["pass", "fail", *[None] * 4]

@@ -29,7 +29,8 @@ export function caption(run: Run, at: number, unfinished: boolean): HTMLElement 
       last && run.trace.omitted > 0 && tag('later steps were not recorded', 'warn'),
     ),
     h('p', { class: 'sentence' }, step.text, step.type === 'note' ? '' : step.detail ? ':' : '.'),
-    (step.detail ?? step.result) &&
+    !step.verdict &&
+      (step.detail ?? step.result) &&
       h(
         'p',
         { class: 'quote', ...AS_WRITTEN },

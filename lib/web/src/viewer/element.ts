@@ -90,9 +90,12 @@ export class TraceElement extends HTMLElement {
         : trials.find(({ steps }) => steps.some((step) => step === chosen));
     const trace = trial ? excerpt(whole, trial) : whole;
     this.table.show(trials, trial, whole.omitted > 0);
-    this.player.resize(trace.steps.length, trace.id !== this.run?.trace.id);
+    const isNew = trace.id !== this.run?.trace.id;
+    this.player.resize(trace.steps.length, isNew);
     this.run = new Run(trace);
-    this.draw();
+    // The table has given the grade, so a run opens on the answer that earned it.
+    if (isNew && trial?.verdict) this.player.go(trace.steps.length - 2);
+    else this.draw();
   }
 
   private async save(): Promise<void> {

@@ -117,3 +117,19 @@ describe('fileText', () => {
     );
   });
 });
+
+it("reads the blocks of Anthropic's format", () => {
+  const read = (role: string, ...content: object[]) =>
+    readMessage(JSON.stringify({ role, content }));
+  const use = { type: 'tool_use', id: 'a', name: 'add', input: { n: 1 } };
+  expect(read('assistant', { type: 'text', text: 'Wait.' }, use)).toMatchObject({
+    text: 'Wait.',
+    calls: [{ id: 'a', written: 'add({"n":1})' }],
+  });
+  const results = ['a', 'b'].map((id) => ({ type: 'tool_result', tool_use_id: id, content: id }));
+  expect(read('user', ...results)).toMatchObject({
+    author: 'tool',
+    text: 'a\nb',
+    answers: ['a', 'b'],
+  });
+});
