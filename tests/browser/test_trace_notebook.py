@@ -1,5 +1,7 @@
 """The trace under a real cell: live, after an error, and after a reload has ended its kernel."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.looplab.tracing.recorded import EARLIER_CELL
@@ -38,6 +40,18 @@ def test_a_trace_is_live_and_outlasts_an_error_and_a_reload(notebook, page):
     expect(viewer.locator(".caption [data-tone=bad]")).to_contain_text("KeyError: 'teapot'")
     expect(viewer.locator(".line[aria-current]")).to_contain_text('{}["teapot"]')
     assert "The model answers in words" in output.text
+
+    with page.expect_download() as started:
+        viewer.get_by_role("button", name="Save as an HTML file").click()
+    assert started.value.suggested_filename == "run-what-is-6-times-7.html"
+    again = notebook.add_cell('await chat([user("What is 6 times 8?")])')
+    notebook.start(again)
+    notebook.finish(again)
+    other = notebook.cell(again).locator("looplab-trace")
+    other.get_by_role("button", name="Details").click()
+    other.get_by_role("tab", name="Compare").click()
+    other.get_by_role("combobox").select_option(label="What is 6 times 7? · 1 call")
+    expect(other.locator(".pair").last).to_contain_text(re.compile("48.*42"))
 
     endless = notebook.add_cell(NEVER_ENDS)
     cut_short = notebook.cell(endless).locator("looplab-trace")

@@ -53,7 +53,7 @@ async def trickle(chunks: list[bytes], paced: bool) -> AsyncIterator[bytes]:
 
 def _missing_header(request: Request) -> Note | None:
     needed = []
-    if str(request.api) == "messages":
+    if request.api == "messages":
         if not {"x-api-key", "authorization"} & request.headers.keys():
             needed.append('`"x-api-key": LLM_API_KEY`')
         if "anthropic-version" not in request.headers:
