@@ -143,6 +143,15 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Route:
+    """A way through the course, for the time that a learner has."""
+
+    title: str
+    text: str
+    lessons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class DefaultModel:
     base_url: str
     model: str
@@ -169,6 +178,7 @@ class Settings:
     parts: tuple[Part, ...]
     # Lessons that the workbench offers as starting points, outside the syllabus.
     projects: tuple[str, ...]
+    routes: tuple[Route, ...] = ()
 
     @property
     def lesson_ids(self) -> tuple[str, ...]:

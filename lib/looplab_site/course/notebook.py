@@ -48,6 +48,7 @@ def manifest(course: Course) -> dict[str, Any]:
         "default_model": asdict(settings.model) if settings.model else None,
         "lessons": [_entry(course, lesson) for lesson in course.lessons],
         "projects": [_entry(course, project) for project in course.projects],
+        "routes": [{"title": each.title, "lessons": [*each.lessons]} for each in settings.routes],
     }
 
 

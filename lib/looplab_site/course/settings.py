@@ -9,7 +9,7 @@ from typing import Any
 
 from looplab.providers import InvalidSetting, normalize_model, normalize_url
 
-from .model import DefaultModel, Outcome, Part, Settings
+from .model import DefaultModel, Outcome, Part, Route, Settings
 from .problems import CourseError, Place, did_you_mean
 from .tab_models import TAB_MODEL_KEYS, read_tab_models
 from .text import read_text
@@ -30,11 +30,13 @@ KEYS: dict[str, dict[str, type | UnionType]] = {
         "outcomes": list,
         "parts": list,
         "projects": list,
+        "routes": list,
         "tab_models": list,
     },
     "model": {"base_url": str, "model": str},
     "outcomes": {"title": str, "text": str},
     "parts": {"title": str, "summary": str, "lessons": list},
+    "routes": {"title": str, "text": str, "lessons": list},
     "tab_models": dict.fromkeys(TAB_MODEL_KEYS, str),
 }
 REQUIRED = {
@@ -42,6 +44,7 @@ REQUIRED = {
     "model": ("base_url", "model"),
     "outcomes": ("title", "text"),
     "parts": ("title", "lessons"),
+    "routes": ("title",),
     "tab_models": ("name",),
 }
 HEADERS = {
@@ -49,6 +52,7 @@ HEADERS = {
     "model": "[model]",
     "outcomes": "[[outcomes]]",
     "parts": "[[parts]]",
+    "routes": "[[routes]]",
     "tab_models": "[[tab_models]]",
 }
 KINDS: dict[type | UnionType, str] = {
@@ -97,6 +101,7 @@ class _Reader:
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
             parts=tuple(part for part in parts if part.lessons),
             projects=self._lessons("projects", top.get("projects", [])),
+            routes=tuple(self._route(*found, parts) for found in self._tables(top, "routes")),
         )
         for project in settings.projects:
             if (settings.lesson_ids + settings.projects).count(project) > 1:
@@ -161,6 +166,16 @@ class _Reader:
     def _part(self, table: Table, place: Place) -> Part:
         lessons = self._lessons("lessons", table["lessons"], place)
         return Part(table["title"], table.get("summary", ""), lessons)
+
+    def _route(self, table: Table, place: Place, parts: tuple[Part, ...]) -> Route:
+        listed = [lesson for part in parts for lesson in part.lessons]
+        lessons = self._lessons("lessons", table.get("lessons") or listed, place)
+        for lesson in lessons:
+            if lesson not in listed:
+                message = f"No part lists `{lesson}`, so a route cannot take it."
+                where = self.find(_quoted(lesson), place)
+                raise CourseError(where, message + did_you_mean(lesson, listed))
+        return Route(table["title"], table.get("text", ""), tuple(dict.fromkeys(lessons)))
 
     def _lessons(self, key: str, names: list[Any], start: Place | None = None) -> tuple[str, ...]:
         if not all(isinstance(name, str) for name in names):

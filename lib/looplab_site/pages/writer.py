@@ -65,7 +65,7 @@ def _environment(course: Course) -> Environment:
         duration=_duration,
         written_in=_written_in,
     )
-    environment.filters["sanitised"] = sanitised
+    environment.filters.update(sanitised=sanitised, lesson=course.lesson)
     return environment
 
 

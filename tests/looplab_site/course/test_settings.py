@@ -6,6 +6,7 @@ from tests.looplab_site.courses import line_of, write_course
 
 PART = '[[parts]]\ntitle = "One"\nlessons = ["01-intro"]\n'
 TOP = 'title = "T"\n'
+ROUTE = '[[routes]]\ntitle = "Short"\n'
 MODEL = TOP + PART + '[model]\nmodel = "m"\n'
 
 FAULTS = [
@@ -24,6 +25,7 @@ FAULTS = [
     (TOP + PART.replace('"01-intro"', ""), "title", "no lessons yet"),
     ("title = “T”\n" + PART, "“", "straight quotes"),
     (TOP, "title", "needs a `[[parts]]` section"),
+    (TOP + PART + ROUTE + 'lessons = ["01-intor"]\n', "intor", "route cannot take it. Did you"),
     (MODEL, "[model]", "needs `base_url`"),
     (MODEL + 'baseurl = "x"\n', "baseurl", "Did you mean `base_url`?"),
     (MODEL + 'api_key = "hush"\n', "api_key", "everything here is published"),
@@ -67,3 +69,12 @@ def test_a_project_is_published_outside_the_syllabus(tmp_path):
     listing = manifest(course)
     assert [[x["id"] for x in listing[key]] for key in ("lessons", "projects")] == [["a"], ["p"]]
     assert "files/p.ipynb" in notebook_files(course)
+
+
+def test_a_route_keeps_its_own_order_and_by_default_takes_every_lesson(tmp_path):
+    routes = ROUTE + 'lessons = ["c", "a"]\n[[routes]]\ntitle = "All"\n'
+    write_course(tmp_path, {"a": "# A", "b": "# B", "c": "# C"}, ["a", "b", "c"], routes)
+    assert manifest(load_course(tmp_path))["routes"] == [
+        {"title": "Short", "lessons": ["c", "a"]},
+        {"title": "All", "lessons": ["a", "b", "c"]},
+    ]

@@ -1,17 +1,19 @@
 /** Marks the home page with what the learner has done, and aims its button at what comes next. */
 
-import { loadCourse, siteRoot, type Lesson } from '../shared/site';
+import { loadCourse, siteRoot, type Course, type Lesson } from '../shared/site';
 import {
   lessonProgress,
   lessonToContinue,
   onProgressChange,
   type LessonProgress,
 } from '../storage/progress';
+import { chooseRoute, chosenRoute, lessonsOf } from '../storage/route';
 
 export async function followProgress(): Promise<void> {
-  const { lessons } = await loadCourse();
+  const course = await loadCourse();
   const show = (): void => {
-    showProgress(lessons);
+    showProgress(course);
+    showRoutes(course);
   };
   show();
   onProgressChange(show);
@@ -19,9 +21,27 @@ export async function followProgress(): Promise<void> {
   addEventListener('pageshow', show);
 }
 
-function showProgress(lessons: Lesson[]): void {
+function showRoutes(course: Course): void {
+  for (const card of document.querySelectorAll<HTMLElement>('[data-route]')) {
+    const title = card.dataset.route ?? '';
+    const lessons = lessonsOf(course, title);
+    const done = lessons.filter((lesson) => lessonProgress(lesson).state === 'done').length;
+    const isChosen = title === chosenRoute();
+    card.ariaCurrent = String(isChosen);
+    card.querySelector('[data-tally]')?.replaceChildren(done ? ` · ${done} done` : '');
+    const button = card.querySelector<HTMLAnchorElement>('.button');
+    if (!button) continue;
+    button.textContent = isChosen ? 'Go on with your route' : 'Take this route';
+    button.href = new URL((lessonToContinue(lessons) ?? lessons[0]).notebook, siteRoot()).href;
+    button.onclick = button.onauxclick = () => chooseRoute(title);
+  }
+}
+
+function showProgress(course: Course): void {
+  const { lessons } = course;
   const begun = lessons.some((lesson) => lessonProgress(lesson).state !== 'new');
-  const next = begun ? lessonToContinue(lessons) : undefined;
+  const onRoute = lessonToContinue(lessonsOf(course, chosenRoute()));
+  const next = begun ? (onRoute ?? lessonToContinue(lessons)) : undefined;
   for (const row of document.querySelectorAll<HTMLElement>('[data-lesson]')) {
     const lesson = lessons.find(({ id }) => id === row.dataset.lesson);
     if (lesson) markRow(row, lessonProgress(lesson), lesson === next);

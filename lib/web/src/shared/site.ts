@@ -36,8 +36,12 @@ export interface Course {
   solutions: boolean;
   default_model: { base_url: string; model: string } | null;
   tab_models?: unknown[];
+  /** Changes whenever any file of the site does. */
+  build: string;
+  offline_bytes: number;
   lessons: Lesson[];
   projects: Lesson[];
+  routes?: { title: string; lessons: string[] }[];
 }
 
 /** The site's root, ending in a slash. Pages declare it; the notebook is at app/notebooks/. */
