@@ -1,5 +1,7 @@
 """Bad conditions are named, with what still works."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +41,7 @@ def test_the_core_lessons_need_no_service_worker_and_no_jspi(school, number):
     lesson = school.site.course["lessons"][number]
     school.open(lesson["id"])
     expect(notice(school.page, "service-worker")).to_contain_text("plain http")
-    expect(notice(school.page, "service-worker")).to_contain_text("all still work")
+    expect(notice(school.page, "service-worker")).to_contain_text("No lesson needs it")
     school.fill_in_solutions()
     outputs = school.run_all()
     meant = ["raises" in cell["metadata"].get("tags", []) for cell in school.cells()]
@@ -102,6 +104,9 @@ def test_a_frame_in_a_learning_platform_is_named_and_offers_a_tab(page, site_fol
         cell = lesson.locator(".jp-CodeCell").first
         press(cell, "Run")
         expect(cell).to_have_attribute("data-run", "done")
+        # Whether work is saved depends on the browser, and only the notice that tried it may say.
+        others = lesson.locator(".ll-notices p").filter(has_not_text="work is not being saved")
+        assert not re.search("sav|keep|kept", " ".join(others.all_inner_texts()))
         with page.context.expect_page() as opened:
             press(lesson, "Open in its own tab")
         opened.value.wait_for_url(address)
@@ -135,4 +140,6 @@ def test_blocked_storage_is_named_and_cells_still_run(notebook):
     )
     notebook.open(LESSON)
     expect(notice(notebook.page, "saving")).to_contain_text("does not let the site store")
-    assert notebook.run("print(6 * 7)").printed == "42\n"
+    output = notebook.run("open('a.txt', 'w').write('42')\nprint(open('a.txt').read())")
+    assert output.printed == "42\n"
+    assert "The file a.txt is not being stored" in output.text

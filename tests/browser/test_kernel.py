@@ -154,7 +154,7 @@ def test_two_tabs_share_databases_and_nothing_else(book):
     other.page.close()
 
     cell.get_by_role("button", name="Send").click()
-    assert titles(book.finish(index)) == ["Another tab changed notes at the same time"]
+    assert titles(book.finish(index)) == ["notes was also changed outside this cell"]
     both = book.run(f"{ROWS}\n{ROWS.replace('notes', 'notes-conflict-1', 1)}")
     assert both.printed == "['first', 'other']\n['first', 'late']\n"
 

@@ -115,7 +115,6 @@ def test_the_notebook_has_them_too_and_runs_magics_and_nbgraders_tests(page, sit
     assert statuses == ["not_yet", "failed", "passed"]
 
 
-@pytest.mark.xfail(reason="The kernel is not yet given the open lesson's files or its id.")
 def test_the_kernel_has_the_open_lessons_data_files_and_checks(page, site):
     notebook = Notebook(page, site).open("material")
     assert notebook.run_cell(4).text == f"{PRICES} 7\n"

@@ -18,10 +18,12 @@ from looplab.http import Request, Response
 from looplab.notebook import upstream
 from looplab.notebook.hooks import CellHooks
 from looplab.notebook.link import PageLink
+from looplab.notebook.mirror import FileMirror
 from looplab.notebook.page import PageHost
 from looplab.notebook.printing import Printer
 
-_DATABASES = Path("/tmp/looplab-databases")  # in memory: SQLite corrupts files on /drive
+_FILES = Path("/drive")
+_DATABASES = Path("/tmp/looplab-databases")
 
 _FIRST_LESSON_NEEDS = ("looplab.client.fetching", "looplab.exercises")
 
@@ -57,7 +59,8 @@ class _Kernel:
         self._channel_name = ""
         link = PageLink(lambda text: self._channel and self._channel.postMessage(text))
         self._on_message = create_proxy(lambda event: link.receive(event.data))
-        self._host = BrowserHost(shell, link, _DATABASES)
+        self._watcher = js.looplabFileWatcher
+        self._host = BrowserHost(shell, link, FileMirror(_FILES, _DATABASES, self._watcher, link))
         hosts.install(self._host)
         packages.install(shell, link)
         self._run = upstream.replace_run(shell, self.run)
@@ -91,6 +94,7 @@ class _Kernel:
                 self._channel.close()
             self._channel_name, self._channel = name, js.BroadcastChannel.new(name)
             self._channel.onmessage = self._on_message
+            self._watcher.channel = self._channel
 
 
 def install() -> None:

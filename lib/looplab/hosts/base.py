@@ -20,7 +20,7 @@ class Host(ABC):
     paced = False
     # Where the page is served from, if there is a page.
     origin = ""
-    # Whether database files vanish with the process, and last only through `save_database`.
+    # Whether database files vanish with the process, and last only as copies made on commit.
     copies_databases = False
 
     @abstractmethod
@@ -51,9 +51,6 @@ class Host(ABC):
     def load_database(self, name: str) -> Path:
         """The file that holds this database. It need not exist yet."""
         return database_file(Path(os.environ.get("LOOPLAB_DATA") or "looplab-data"), name)
-
-    def save_database(self, name: str, file: Path) -> None:  # noqa: B027
-        """Called after anything that may have been a commit."""
 
     def notebook_cells(self) -> list[str]:
         """The source of the notebook's code cells, where that is known."""

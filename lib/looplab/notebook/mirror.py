@@ -1,94 +1,152 @@
-"""Keeps the kernel's database files and the browser's stored copies the same.
+"""Keeps the kernel's files and the browser's stored copies the same.
 
-The files are in memory. Each commit is posted whole to the page, which stores it, so a commit is
-safe even if Python then hangs. Before each cell the page sends whatever another tab has changed.
+The working folder and the databases of `open_db` are in memory. The worker's file watcher posts
+each change to the page, which stores it. Before each cell the page sends what has changed there.
 """
 
-import asyncio
 import base64
-import time
-from contextlib import closing
+import os
+import sys
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Literal, Protocol
 
 from looplab.hosts import database_file, is_database_name
 from looplab.hosts.notes import Note, note
 from looplab.notebook.link import Message, PageLink
-from looplab.runtime import cell
 
-# Where SQLite keeps the number that goes up with each commit, however the commit was made.
-_CHANGE_COUNTER = slice(24, 28)
-# Past this many bytes in one cell, commits are posted a few times a second rather than one by one.
-_POSTED_AT_ONCE = 8_000_000
-_INTERVAL = 0.5
+Store = Literal["files", "databases"]
+# A file's bytes in base64, True for a folder, or None for what was deleted.
+Content = str | Literal[True] | None
+
+_SQLITE = b"SQLite format 3\0"
+_WRITE_AHEAD = 2
+_NAMES_SHOWN = 3
 
 
-class DatabaseMirror:
-    def __init__(self, folder: Path, link: PageLink) -> None:
-        self._folder, self._link = folder, link
-        self._counters: dict[str, bytes] = {}
-        self._delayed: set[str] = set()
-        self._posted_bytes = 0
-        self._posted_at = 0.0
-        self._problem = ""
+class Watcher(Protocol):
+    """The page's boot/file-watcher.ts."""
 
-    def take_in(self, changed: dict[str, str | None], problem: str) -> None:
-        """Start a cell with what has changed in storage: base64, or None for a deleted one."""
-        self._posted_bytes, self._problem = 0, problem
-        for name, text in changed.items():
-            if not is_database_name(name):
-                continue
-            file, data = database_file(self._folder, name), base64.b64decode(text or "")
-            if name not in self._counters:
-                file.write_bytes(data)
-            elif _restore(file, data):
-                self._counters[name] = _change_counter(file)
-            else:
-                self._link.post("database-busy", name=name)
+    def watch(self, store: Store, root: str) -> None: ...
+    def flush(self) -> None: ...
+    def pause(self) -> None: ...
+    def resume(self) -> None: ...
+    def takeStray(self) -> str: ...  # noqa: N802
 
-    def open(self, name: str) -> Path:
-        if self._problem:
-            cell.current().note_once(_not_stored(name, self._problem))
-        file = database_file(self._folder, name)
-        self._counters.setdefault(name, _change_counter(file))
-        return file
 
-    def save(self, name: str, file: Path) -> None:
-        if _change_counter(file) == self._counters[name]:
-            return
-        if self._posted_bytes < _POSTED_AT_ONCE or time.monotonic() > self._posted_at + _INTERVAL:
-            self._post(name, file)
-        elif name not in self._delayed:
-            self._delayed.add(name)
-            asyncio.get_event_loop().call_later(_INTERVAL, self.flush)
+class FileMirror:
+    def __init__(self, files: Path, databases: Path, watcher: Watcher, link: PageLink) -> None:
+        self._files, self._databases = files, databases
+        self._watcher, self._link = watcher, link
+        self._entered = self._named_stray = False
+        self._modules: dict[str, tuple[object, bytes]] = {}
+        files.mkdir(parents=True, exist_ok=True)
+        os.chdir(files)
+        watcher.watch("files", str(files))
+        watcher.watch("databases", str(databases))
+
+    def database(self, name: str) -> Path:
+        return database_file(self._databases, name)
+
+    def take_in(self, news: Message) -> None:
+        """Start a cell with what has changed in storage."""
+        self._watcher.pause()
+        try:
+            # Deepest first, so that a folder is empty by the time that it is deleted.
+            for name, content in sorted(news["files"], key=lambda each: each[0], reverse=True):
+                if file := self._inside(name):
+                    self._take("files", name, file, content)
+            for name, content in news["databases"]:
+                if is_database_name(name):
+                    # Emptied and not deleted, as a connection to it may be open.
+                    self._take("databases", name, self.database(name), content or "")
+            if not self._entered and (start := self._inside(news["folder"])):
+                with suppress(OSError):
+                    start.mkdir(parents=True, exist_ok=True)
+                    os.chdir(start)
+            self._entered = True
+        finally:
+            self._watcher.resume()
+        if news["missing"]:
+            note(*_not_fetched(news["missing"]))
 
     def flush(self) -> None:
-        """Post every commit that has not been, including any made by an unusual route."""
-        self._delayed.clear()
-        for name, counter in self._counters.items():
-            if _change_counter(file := database_file(self._folder, name)) != counter:
-                self._post(name, file)
+        self._watcher.flush()
 
-    def report(self, failures: list[Message]) -> None:
-        for failure in failures:
-            if failure.get("copy"):
-                note(*_conflict(failure["name"], failure["copy"]))
-            else:
-                note(*_not_stored(failure["name"], failure["problem"]))
+    def report(self, failures: dict[Store, list[Message]]) -> None:
+        """End a cell by naming what it wrote that will not be kept as it expects."""
+        for store, failed in failures.items():
+            by_problem: dict[str, list[str]] = {}
+            for failure in failed:
+                if failure.get("copy"):
+                    note(*_conflict(store, failure["name"], failure["copy"]))
+                else:
+                    by_problem.setdefault(failure["problem"], []).append(failure["name"])
+            for problem, names in by_problem.items():
+                note(*_not_stored(store, names, problem))
+        stray = self._watcher.takeStray()
+        if stray and not self._named_stray and os.path.exists(stray):
+            self._named_stray = True
+            note(*_outside(stray, self._files))
+        self._name_changed_modules()
 
-    def _post(self, name: str, file: Path) -> None:
-        data = file.read_bytes()
-        self._counters[name] = data[_CHANGE_COUNTER]
-        self._link.post("save-database", name=name, data=base64.b64encode(data).decode())
-        self._posted_bytes += len(data)
-        self._posted_at = time.monotonic()
+    def _inside(self, name: str) -> Path | None:
+        """A restored backup may hold any name."""
+        if "\0" in name:
+            return None
+        path = Path(os.path.normpath(self._files / name))
+        return path if path.is_relative_to(self._files) else None
+
+    def _take(self, store: Store, name: str, file: Path, content: Content) -> None:
+        try:
+            taken = _replace(file, content)
+        except OSError:  # such as a file where a folder is, or a folder that is not empty
+            taken = False
+        if not taken:
+            self._link.post("file-in-use", store=store, name=name)
+
+    def _name_changed_modules(self) -> None:
+        """Python imports a module once, so an edit to one's own seems to have no effect."""
+        for name, module in list(sys.modules.items()):
+            path = getattr(module, "__dict__", {}).get("__file__")
+            if isinstance(path, str) and path.startswith(f"{self._files}{os.sep}"):
+                with suppress(OSError):
+                    # importlib.reload makes a new spec.
+                    spec, source = module.__spec__, Path(path).read_bytes()
+                    old_spec, old_source = self._modules.get(name, (spec, source))
+                    self._modules[name] = spec, source
+                    if old_spec is spec and old_source != source:
+                        note(*_changed_module(name, Path(path).name))
 
 
-def _change_counter(file: Path) -> bytes:
+def _replace(file: Path, content: Content) -> bool:
+    """False if the file is a database that cannot be replaced just now."""
+    if content is None:
+        file.rmdir() if file.is_dir() else file.unlink(missing_ok=True)
+    elif content is True:
+        file.mkdir(parents=True, exist_ok=True)
+    else:
+        data = base64.b64decode(content)
+        # SQLite keeps this file while a connection in write-ahead mode is open.
+        if Path(f"{str(file).removesuffix('-wal')}-shm").exists():
+            return False
+        if _is_plain_database(_head(file)) and (not data or _is_plain_database(data)):
+            return _restore(file, data)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    return True
+
+
+def _head(file: Path) -> bytes:
     try:
         with file.open("rb", buffering=0) as opened:
-            return opened.read(_CHANGE_COUNTER.stop)[_CHANGE_COUNTER]
+            return opened.read(100)
     except FileNotFoundError:
         return b""
+
+
+def _is_plain_database(data: bytes) -> bool:
+    return data.startswith(_SQLITE) and len(data) >= 100 and data[18] != _WRITE_AHEAD
 
 
 def _restore(file: Path, data: bytes) -> bool:
@@ -108,22 +166,54 @@ def _restore(file: Path, data: bytes) -> bool:
         except sqlite3.OperationalError:
             return False
         except sqlite3.DatabaseError:
-            file.write_bytes(data)  # One of the two is damaged. If it is this one, open_db says so.
+            file.write_bytes(data)  # One of the two is damaged. If it is this one, SQLite says so.
     return True
 
 
-def _not_stored(name: str, problem: str) -> Note:
+def _listed(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+
+
+def _not_stored(store: Store, names: list[str], problem: str) -> Note:
+    kind = "file" if store == "files" else "database"
+    subject = f"{kind} {names[0]} is" if len(names) == 1 else f"{kind}s {_listed(names)} are"
     return Note(
-        f"The database {name} is not being stored",
-        f"{problem} You can go on using it, but new changes will be gone after a reload or a "
-        "restart. To keep them, free some space or open the course in an ordinary browser tab.",
+        f"The {subject} not being stored",
+        f"{problem} Your code can go on using what it wrote, but that will be gone after a reload "
+        "or a restart.",
         "bad",
     )
 
 
-def _conflict(name: str, copy: str) -> Note:
+def _conflict(store: Store, name: str, copy: str) -> Note:
+    kept = copy if store == "files" else f'open_db("{copy}")'
     return Note(
-        f"Another tab changed {name} at the same time",
-        f"Nothing is lost. From the next cell on, `{name}` holds the other tab's version. "
-        f'This tab\'s version is kept as `open_db("{copy}")`.',
+        f"{name} was also changed outside this cell",
+        f"Nothing is lost. `{name}` is stored with that other change, from another tab or an added "
+        f"file. This cell's version is kept as `{kept}`.",
+    )
+
+
+def _outside(path: str, files: Path) -> Note:
+    return Note(
+        f"{path} will not be kept",
+        f"Only files inside `{files}`, the working folder, survive a reload. A plain name such as "
+        f'`open("{Path(path).name}", "w")` goes there.',
+    )
+
+
+def _not_fetched(names: list[str]) -> Note:
+    return Note(
+        f"This lesson's {_listed(names)} could not be downloaded",
+        "Check the network. The download is tried again when you run a cell.",
+        "bad",
+    )
+
+
+def _changed_module(name: str, file: str) -> Note:
+    return Note(
+        f"{file} has changed since it was imported",
+        "Python reads a module only once, so it still has the old version. To get the new one, "
+        f"run `import importlib, {name}` and `importlib.reload({name})`, then your imports again.",
     )

@@ -1,5 +1,6 @@
 """The host of a kernel that has a Looplab page to talk to. Nothing here needs a browser."""
 
+import os
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from looplab.hosts import prompt_text
 from looplab.hosts.notes import note
 from looplab.notebook import tab_model
 from looplab.notebook.link import Message, PageLink, new_id
-from looplab.notebook.mirror import DatabaseMirror
+from looplab.notebook.mirror import FileMirror
 from looplab.notebook.outputs import ShellOutputs
 from looplab.notebook.timers import time_limit
 from looplab.providers import settings
@@ -28,16 +29,16 @@ class NoInput(NotYet):
 class PageHost(ShellOutputs):
     copies_databases = True
 
-    def __init__(self, shell: Any, link: PageLink, database_folder: Path) -> None:
+    def __init__(self, shell: Any, link: PageLink, files: FileMirror) -> None:
         super().__init__(shell)
         self._link = link
-        self._databases = DatabaseMirror(database_folder, link)
+        self._files = files
         self._cells: list[str] = []
         self._choice: int | None = None
         self._from_page = PRACTICE
 
     async def start_cell(self) -> None:
-        """Fetch the model settings and stored databases, so that the cell can be synchronous."""
+        """Fetch the model settings and stored files, so that the cell can be synchronous."""
         state = await self._ask_page("start", first=self._choice is None)
         if state is None:
             return
@@ -47,14 +48,16 @@ class PageHost(ShellOutputs):
             self._choice, chosen = state["choice"], state["endpoint"]
             self._from_page = Endpoint(**chosen) if chosen else PRACTICE
             settings.choose(self._from_page)
-        self._databases.take_in(state["databases"], state["storageProblem"])
+        # Two lessons may have an exercise of one name, and this one's check is meant.
+        os.environ["LOOPLAB_LESSON"] = state["lesson"]
+        self._files.take_in(state)
 
     async def end_cell(self) -> None:
-        """Wait until the cell's commits are stored, and say so if they could not be."""
-        self._databases.flush()
+        """Wait until the cell's files are stored, and say so if they could not be."""
+        self._files.flush()
         endpoint = settings.current()
         connected = None if endpoint == self._from_page else endpoint.model
-        self._databases.report(await self._ask_page("end", connected=connected) or [])
+        self._files.report(await self._ask_page("end", connected=connected) or {})
 
     async def prompt(self, request: Message) -> Any:
         card = {"version": 1, "id": new_id(), "request": request, "state": "waiting"}
@@ -93,10 +96,7 @@ class PageHost(ShellOutputs):
         return checked_input
 
     def load_database(self, name: str) -> Path:
-        return self._databases.open(name)
-
-    def save_database(self, name: str, file: Path) -> None:
-        self._databases.save(name, file)
+        return self._files.database(name)
 
     def notebook_cells(self) -> list[str]:
         return self._cells
@@ -108,7 +108,7 @@ class PageHost(ShellOutputs):
         except TimeoutError:
             note(
                 "The page is not answering Python",
-                "Your choice of model and your databases may be out of date. Reload the page.",
+                "Your choice of model and your files may be out of date. Reload the page.",
                 "bad",
             )
             return None

@@ -1,11 +1,10 @@
-"""`open_db`: an ordinary SQLite file, whose host is told whenever it may have changed."""
+"""`open_db`: an ordinary SQLite file, whose commits are shown in the trace."""
 
 import sqlite3
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 from looplab import hosts, tracing
@@ -41,7 +40,7 @@ def open_db(name: str) -> sqlite3.Connection:
     if keeper.copies_databases:
         connection.execute("PRAGMA cache_spill = OFF")
         connection.set_authorizer(_keep_commits_in_the_file)
-    connection._watch = _Watch(connection, name, file, keeper)
+    connection._watch = _Watch(connection, name)
     return connection
 
 
@@ -53,16 +52,15 @@ def _keep_commits_in_the_file(action: int, name: str | None, value: str | None, 
 class _Watch:
     """Looks at one connection after everything that it does."""
 
-    def __init__(self, connection: "Connection", name: str, file: Path, keeper: hosts.Host) -> None:
+    def __init__(self, connection: "Connection", name: str) -> None:
         # Weak, so that a connection which is dropped lets go of its lock at once.
         self._connection = weakref.ref(connection)
-        self._name, self._file, self._keeper = name, file, keeper
+        self._name = name
         self._seen = self._stamp(connection)
         self._cell: cell.Cell | None = None
         self._commits = 0
 
     def look(self, connection: sqlite3.Connection) -> None:
-        self._keeper.save_database(self._name, self._file)
         if self._cell is not cell.current():
             self._cell, self._commits = cell.current(), 0
             self._cell.at_end(self._at_end_of_cell)

@@ -1,118 +1,132 @@
 import base64
+import importlib
 import json
 import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from looplab import hosts
 from looplab.hosts import notes
 from looplab.hosts.headless import HeadlessHost
 from looplab.notebook.link import PageLink
-from looplab.notebook.mirror import DatabaseMirror
-from tests.looplab.lab import Lab
-
-CREATE = 'db = open_db("notes")\ndb.execute("CREATE TABLE notes (text)")'
-INSERT = "INSERT INTO notes VALUES ('kept')"
+from looplab.notebook.mirror import FileMirror
 
 
-class Tab(HeadlessHost):
-    copies_databases = True
-
+class Tab:
     def __init__(self, folder):
-        super().__init__()
-        self.posted = []
+        self.posted, self.host = [], HeadlessHost()
+        self.watcher = Mock(**{"takeStray.return_value": ""})
         link = PageLink(lambda text: self.posted.append(json.loads(text)))
-        self.mirror = DatabaseMirror(folder, link)
-        self.load_database, self.save_database = self.mirror.open, self.mirror.save
+        self.mirror = FileMirror(folder / "drive", folder / "databases", self.watcher, link)
 
-    def stored_rows(self):
-        copy = sqlite3.connect(":memory:")
-        copy.deserialize(base64.b64decode(self.posted[-1]["data"]))
-        return copy.execute("SELECT text FROM notes").fetchall()
+    def take_in(self, **news):
+        empty = {"files": [], "databases": [], "folder": "", "missing": []}
+        return self._notes(self.mirror.take_in, empty | news)
+
+    def report(self, **failures):
+        return self._notes(self.mirror.report, failures)
+
+    def _notes(self, action, argument):
+        self.host.outputs.clear()
+        with hosts.using(self.host):
+            action(argument)
+        return [output[notes.MIME] for output in self.host.outputs]
 
 
 @pytest.fixture
-def tabs(tmp_path):
-    first, second = Lab(Tab(tmp_path / "1")), Lab(Tab(tmp_path / "2"))
-    first.run(CREATE)
-    second.host.mirror.take_in({"notes": first.host.posted[-1]["data"]}, "")
-    return first, second
+def tab(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Tab(tmp_path.resolve())
 
 
-@pytest.mark.parametrize(
-    "commit",
-    [
-        "db.execute(INSERT); db.commit()",
-        "with db: db.execute(INSERT)",
-        "with open_db('notes') as other: other.executemany(INSERT, [()])",
-        "db.executescript(INSERT)",
-        "db.cursor().execute(INSERT).execute('COMMIT')",
-        "db.isolation_level = None; db.execute(INSERT)",
-        "db.isolation_level = None; db.execute(INSERT + ' RETURNING text').fetchall()",
-        "db.executescript(f'{INSERT}; BEGIN; {INSERT}')",
-        "try: db.executescript(f'{INSERT}; nonsense')\nexcept Exception: pass",
-        "db.execute('PRAGMA journal_mode = WAL'); db.executescript(INSERT)",
-        "db.execute('PRAGMA locking_mode = EXCLUSIVE')\n"
-        "db.executescript(f'{INSERT}; DELETE FROM notes'); db.executescript(INSERT)",
-    ],
-)
-def test_each_way_to_commit_is_posted_at_once(tabs, commit):
-    lab, _ = tabs
-    lab.run(f"INSERT = {INSERT!r}\n{commit}")
-    assert lab.host.stored_rows() == [("kept",)]
+def encoded(data):
+    return base64.b64encode(data).decode()
 
 
-def test_reads_and_rollbacks_post_nothing(tabs):
-    lab, _ = tabs
-    lab.run(f"db.execute({INSERT!r}); db.rollback(); db.execute('SELECT * FROM notes').fetchall()")
-    assert len(lab.host.posted) == 1
+def database(script):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(script)
+        return encoded(db.serialize())
 
 
-def test_a_flood_of_large_commits_is_thinned_but_the_last_is_kept(tabs):
-    lab, _ = tabs
-    lab.run("""
-        db.execute("PRAGMA synchronous = OFF")
-        db.execute("CREATE TABLE ballast AS SELECT zeroblob(2000000)")
-        for n in range(30):
-            with db: db.execute("INSERT INTO notes VALUES (?)", [n])
-    """)
-    lab.host.mirror.flush()
-    assert len(lab.host.stored_rows()) == 30
-    assert len(lab.host.posted) < 30
+def test_stored_files_and_folders_appear_in_the_working_folder_and_go_again(tab):
+    data = b"\xef\xbb\xbfa;b\r\n\xff"
+    tab.take_in(files=[["data", True], ["data/a.csv", encoded(data)], ["no/parent", ""]])
+    assert (Path("data/a.csv").read_bytes(), Path("no/parent").read_bytes()) == (data, b"")
+    tab.take_in(files=[["data", None], ["data/a.csv", None]])
+    assert [path.name for path in Path().iterdir()] == ["no"]
 
 
-def test_an_open_connection_sees_another_tabs_commit(tabs):
-    first, second = tabs
-    second.run(f"open_db('notes').executescript({INSERT!r} + '; CREATE TABLE more (a)')")
-    first.host.mirror.take_in({"notes": second.host.posted[-1]["data"]}, "")
-    assert first.run("db.execute('SELECT * FROM notes LEFT JOIN more').fetchall()") == [
-        ("kept", None)
-    ]
-    assert len(first.host.posted) == 1
+def test_a_notebook_starts_in_its_own_folder_and_may_leave_it(tab, monkeypatch):
+    tab.take_in(folder="Shared")
+    assert Path.cwd().name == "Shared"
+    monkeypatch.chdir("..")
+    tab.take_in(folder="Shared")
+    assert Path.cwd().name == "drive"
 
 
-def test_a_transaction_under_way_is_not_overwritten(tabs):
-    lab, _ = tabs
-    lab.run(f"db.execute({INSERT!r})")
-    lab.host.mirror.take_in({"notes": None}, "")
-    assert lab.host.posted[-1] == {"type": "database-busy", "name": "notes"}
-    lab.run("db.commit()")
-    assert lab.host.stored_rows() == [("kept",)]
-
-
-def test_a_deleted_database_is_emptied(tabs):
-    lab, _ = tabs
-    lab.host.mirror.take_in({"notes": None}, "")
-    assert lab.run("db.execute('SELECT * FROM sqlite_master').fetchall()") == []
-
-
-def test_a_stored_name_cannot_leave_the_folder(tabs, tmp_path):
-    tabs[0].host.mirror.take_in({"../escaped": ""}, "")
+def test_a_stored_name_cannot_leave_the_folder(tab, tmp_path):
+    names = [["../escaped", ""], [str(tmp_path / "escaped"), ""], ["a\0", ""]]
+    tab.take_in(files=names, databases=names, folder="../escaped")
     assert list(tmp_path.glob("escaped*")) == []
 
 
-def test_a_browser_that_cannot_store_is_named_on_opening(tabs):
-    lab, _ = tabs
-    lab.host.mirror.take_in({}, "This browser does not let the site store anything.")
-    lab.run("open_db('notes')")
-    (note,) = lab.shown(notes.MIME)
-    assert "not being stored" in note["title"] and "does not let" in note["text"]
+def test_an_open_connection_sees_another_tabs_version(tab):
+    tab.take_in(files=[["shop.db", database("CREATE TABLE a AS SELECT 1")]])
+    with closing(sqlite3.connect("shop.db")) as db:
+        assert db.execute("SELECT * FROM a").fetchall() == [(1,)]
+        # It has the same change counter, by which SQLite would take its cache for current.
+        tab.take_in(files=[["shop.db", database("CREATE TABLE b AS SELECT 2")]])
+        assert db.execute("SELECT * FROM b").fetchall() == [(2,)]
+
+
+@pytest.mark.parametrize("busy", ["BEGIN; INSERT INTO a VALUES (2)", "PRAGMA journal_mode = WAL"])
+def test_a_database_in_use_is_not_overwritten(tab, busy):
+    with closing(sqlite3.connect("shop.db")) as db:
+        db.executescript(f"CREATE TABLE a AS SELECT 1; {busy}; SELECT * FROM a")
+        tab.take_in(files=[["shop.db", database("CREATE TABLE b (c)")]])
+        assert tab.posted == [{"type": "file-in-use", "store": "files", "name": "shop.db"}]
+        assert db.execute("SELECT * FROM a").fetchone() == (1,)
+
+
+def test_a_deleted_database_is_emptied(tab):
+    tab.take_in(databases=[["notes", database("CREATE TABLE a (b)")]])
+    with closing(sqlite3.connect(tab.mirror.database("notes"))) as db:
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("a",)]
+        tab.take_in(databases=[["notes", None]])
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == []
+
+
+def test_files_that_fail_for_one_reason_get_one_note(tab):
+    (note,) = tab.report(files=[{"name": name, "problem": "It is full."} for name in "abcde"])
+    assert note["title"] == "The files a, b, c and 2 more are not being stored"
+    assert note["text"].startswith("It is full.")
+
+
+def test_a_lesson_file_that_did_not_arrive_is_named(tab):
+    (note,) = tab.take_in(missing=["prices.csv"])
+    assert "prices.csv could not be downloaded" in note["title"]
+
+
+def test_only_the_first_file_written_elsewhere_is_named(tab):
+    tab.watcher.takeStray.return_value = __file__
+    assert [note["title"] for note in tab.report()] == [f"{__file__} will not be kept"]
+    assert tab.report() == []
+
+
+def test_a_module_changed_after_its_import_is_named_unless_it_was_reloaded(tab, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("myagent.py").write_text("N = 1")
+    module = importlib.import_module("myagent")
+    assert tab.report() == []
+    Path("myagent.py").write_text("N = 22")
+    assert "myagent.py has changed" in tab.report()[0]["title"]
+    assert tab.report() == []
+    Path("myagent.py").write_text("N = 333")
+    importlib.reload(module)
+    assert tab.report() == []
+    del sys.modules["myagent"]

@@ -2,8 +2,16 @@
 
 import { loadPyodide, type PyodideAPI } from 'pyodide';
 
+import { FileWatcher, type WatchedFileSystem } from './file-watcher';
 import { WARM_UP_WORKER } from './warm-up';
-import { DeferredPacks, type FileSystem, fetchPack, fetchPackNow, installPack, type Pack } from './packs';
+import {
+  DeferredPacks,
+  type FileSystem,
+  fetchPack,
+  fetchPackNow,
+  installPack,
+  type Pack,
+} from './packs';
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
@@ -68,6 +76,8 @@ async function boot(runtime: Runtime): Promise<PyodideAPI> {
     installPack(pyodide.FS as FileSystem, runtime.env.PYTHONPATH, pack, deferred);
   }
   pyodide.registerJsModule('looplab_packs', sitePackages(pyodide.FS as FileSystem));
+  const looplabFileWatcher = new FileWatcher(pyodide.FS as unknown as WatchedFileSystem);
+  Object.assign(self, { looplabFileWatcher });
   pyodide.runPython(START_KERNEL);
   setTimeout(() => void deferred.fetchAll(), BACKGROUND_DELAY_MS);
   return pyodide;

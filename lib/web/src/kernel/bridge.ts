@@ -2,8 +2,8 @@
 
 import { currentEndpoint, onEndpointChange, setConnectedInCode } from '../model/settings';
 import { TabModelJobs } from '../tab-model/jobs';
-import { DatabaseSync } from './database-sync';
 import { Heartbeat } from './heartbeat';
+import { KernelFiles, type FolderSetup } from './kernel-files';
 import { channelName, type FromPython, type ToPython } from './protocol';
 import { closeQuestion, openQuestion } from './questions';
 
@@ -12,13 +12,14 @@ export type StuckCause = 'silence' | 'input';
 export interface Surroundings {
   /** The source of each code cell, so that Python can say which one creates a missing name. */
   cells(): string[];
+  folder(): Promise<FolderSetup>;
   /** Python cannot hear Stop, and why; null when it can again. */
   onStuck(cause: StuckCause | null): void;
 }
 
 export class Bridge {
   private readonly channel: BroadcastChannel;
-  private readonly databases = new DatabaseSync();
+  private readonly files = new KernelFiles(() => this.surroundings.folder());
   private readonly heartbeat: Heartbeat;
   private readonly tabModel = new TabModelJobs(() => this.stop());
   private readonly questions = new Set<string>();
@@ -68,6 +69,7 @@ export class Bridge {
   dispose(): void {
     this.reset();
     this.stopFollowing();
+    this.files.dispose();
     this.channel.close();
   }
 
@@ -81,7 +83,7 @@ export class Bridge {
         this.listening = true;
         this.heartbeat.start();
         if (message.first) this.tabModel.warmUp(currentEndpoint());
-        const news = await this.databases.news(message.first);
+        const news = await this.files.news(message.first);
         const choice = (this.choiceAtStart = this.choice);
         const cells = this.surroundings.cells();
         const value = { ...news, endpoint: currentEndpoint(), choice, cells };
@@ -89,7 +91,7 @@ export class Bridge {
       }
       case 'end':
         if (this.choice === this.choiceAtStart) setConnectedInCode(message.connected);
-        return this.send({ type: 'reply', id: message.id, value: await this.databases.settle() });
+        return this.send({ type: 'reply', id: message.id, value: await this.files.settle() });
       case 'question':
         this.questions.add(message.id);
         return openQuestion(message.id, (value) =>
@@ -98,16 +100,19 @@ export class Bridge {
       case 'question-closed':
         this.questions.delete(message.id);
         return closeQuestion(message.id);
-      case 'save-database':
-        return this.databases.save(message.name, message.data);
-      case 'database-busy':
-        return this.databases.markOutOfDate(message.name);
       case 'tab-model': {
         const value = await this.tabModel.next(message.stream, message.job);
         return this.send({ type: 'reply', id: message.id, value });
       }
       case 'tab-model-closed':
         return this.tabModel.close(message.stream);
+      case 'save-files':
+        return this.files.save(message);
+      case 'file-in-use':
+        return this.files.markOutOfDate(message.store, message.name);
+      case 'download':
+        // Python cannot answer a ping while an import waits for its files.
+        return this.setBusy(!message.open);
       case 'input':
         this.inputOpen = message.open;
         this.surroundings.onStuck(null);

@@ -2,6 +2,7 @@
 
 import type { Endpoint } from '../model/settings';
 import type { Job, JobEvent } from '../tab-model/protocol';
+import type { Content, MirroredStore, SaveFiles } from '../shared/file-changes';
 
 /** Python answers the sender of each cell, so a connection's random id names its channel. */
 export function channelName(clientId: string): string {
@@ -14,32 +15,37 @@ export type FromPython =
   | { type: 'end'; id: string; connected: string | null }
   | { type: 'question'; id: string }
   | { type: 'question-closed'; id: string }
-  | { type: 'save-database'; name: string; data: string }
-  | { type: 'database-busy'; name: string }
   | { type: 'tab-model'; id: string; stream: string; job?: Job }
   | { type: 'tab-model-closed'; stream: string }
+  | SaveFiles
+  | { type: 'file-in-use'; store: MirroredStore; name: string }
+  | { type: 'download'; open: boolean }
   | { type: 'input'; open: boolean }
   | { type: 'pong' };
 
 export type ToPython =
-  | { type: 'reply'; id: string; value: CellStart | SaveFailure[] | Answer | JobEvent[] }
+  | { type: 'reply'; id: string; value: CellStart | SaveFailures | Answer | JobEvent[] }
   | { type: 'stop' }
   | { type: 'ping' };
 
-export interface CellStart extends DatabaseNews {
+export interface CellStart extends FileNews {
   endpoint: Endpoint | null;
   /** Goes up each time a model is chosen, which overrules `looplab.connect`. */
   choice: number;
   cells: string[];
 }
 
-export interface DatabaseNews {
-  /** Base64 of each database that Python has not seen yet; null for one that was deleted. */
-  databases: Record<string, string | null>;
-  storageProblem: string;
+/** `files` and `databases` hold what Python has not seen yet. */
+export interface FileNews extends Record<MirroredStore, [name: string, content: Content][]> {
+  /** The id of the lesson or project that the notebook came from, or an empty string. */
+  lesson: string;
+  folder: string;
+  /** The lesson's files that could not be fetched. */
+  missing: string[];
 }
 
 export type SaveFailure = { name: string; problem: string } | { name: string; copy: string };
+export type SaveFailures = Record<MirroredStore, SaveFailure[]>;
 
 export interface Call {
   name: string;

@@ -35,7 +35,7 @@ export function lessonEnd(lesson: Lesson, next: Lesson | undefined): HTMLElement
     h(
       'p',
       null,
-      'Your work is saved in this browser only. On a shared or lab computer, take it with you.',
+      'Your work never leaves this browser. On a shared or lab computer, take it with you.',
     ),
     h(
       'div',

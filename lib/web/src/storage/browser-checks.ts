@@ -54,8 +54,8 @@ export function probeFrame(): Condition {
       ? fine('The course has a tab of its own.')
       : warn(
           'The course is inside a frame of another site, such as a learning platform.',
-          'Lessons still run, but the browser may keep work done here apart from work done in ' +
-            'a tab of its own, or not keep it. Choose one way and stay with it; a tab is safer.',
+          'Lessons still run, but work done here may not show when the course has a tab of its ' +
+            'own. Choose one way and stay with it; a tab is safer.',
         );
   return { id: 'frame', title: 'Frames', ...finding };
 }
@@ -79,10 +79,10 @@ export async function probeServiceWorker({ register = true } = {}): Promise<Cond
     : 'The site is on plain http, where browsers allow no service worker.';
   const finding =
     window.crossOriginIsolated || (await serviceWorkerWorks(register))
-      ? fine("Python's input() and files work.")
+      ? fine("Python's input() works.")
       : warn(
-          `${cause} Python's input() cannot work, and files written with open() are not kept.`,
-          'The lessons, checks and saving all still work. Use await ask("...") in place of input().',
+          `${cause} Python's input() cannot work.`,
+          'No lesson needs it. In your own code, use await ask("...") in its place.',
         );
   return { id: 'service-worker', title: 'Service worker', ...finding };
 }

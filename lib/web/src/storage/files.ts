@@ -1,6 +1,6 @@
 /** Saved notebooks, and files that the learner's Python wrote, in JupyterLite's own records. */
 
-import { fromBase64 } from '../shared/base64';
+import { base64Size } from '../shared/base64';
 import { readAll, readOne, writeIf } from './stores';
 
 export interface FileContent {
@@ -40,7 +40,7 @@ export function readFiles(): Promise<Map<string, StoredFile>> {
 
 function sizeOf({ format, content }: FileContent): number {
   const text = typeof content === 'string' ? content : JSON.stringify(content ?? null);
-  return format === 'base64' ? fromBase64(text).length : new TextEncoder().encode(text).length;
+  return format === 'base64' ? base64Size(text) : new TextEncoder().encode(text).length;
 }
 
 export function toRecord(path: string, file: FileContent, time: string): StoredFile {

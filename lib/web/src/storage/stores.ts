@@ -6,7 +6,7 @@ import { siteRoot, storageName } from '../shared/site';
 
 export type StoreName = 'files' | 'databases' | 'copies';
 
-/** Notebooks live where JupyterLite keeps them, so that Python's `open()` sees the same files. */
+/** Notebooks and files live where JupyterLite keeps them. */
 export function databaseName(store: StoreName): string {
   return store === 'files'
     ? `JupyterLite Storage - ${siteRoot().pathname}app/`
@@ -48,6 +48,33 @@ export function readAll<T>(store: StoreName): Promise<Map<string, T>> {
   });
 }
 
+export interface Records {
+  get(key: string): Promise<unknown>;
+  put(key: string, value: unknown): Promise<unknown>;
+  delete(key: string): Promise<unknown>;
+}
+
+/** All of the job's writes happen, or none. It may wait for nothing but `records`. */
+export function inTransaction<T>(
+  store: StoreName,
+  job: (records: Records) => Promise<T>,
+): Promise<T> {
+  return withStore(store, async (db) => {
+    const transaction = db.transaction(store, 'readwrite');
+    const changed = new Set<string>();
+    const running = job({
+      get: (key) => transaction.store.get(key),
+      put: (key, value) => (changed.add(key), transaction.store.put(value, key)),
+      delete: (key) => (changed.add(key), transaction.store.delete(key)),
+    });
+    // An error of the job's own would not end the transaction.
+    running.catch(() => transaction.abort()).catch(() => undefined);
+    const [result] = await Promise.all([running, transaction.done]);
+    if (changed.size > 0) announce({ store, keys: [...changed] });
+    return result;
+  });
+}
+
 /** Writes `value` only if the record is still what the caller expects, in one transaction. */
 export function writeIf<T>(
   store: StoreName,
@@ -55,16 +82,39 @@ export function writeIf<T>(
   value: T,
   isExpected: (current: T | undefined) => boolean,
 ): Promise<boolean> {
-  return withStore(store, async (db) => {
-    const transaction = db.transaction(store, 'readwrite');
-    const write = async (): Promise<boolean> => {
-      if (!isExpected((await transaction.store.get(key)) as T | undefined)) return false;
-      await transaction.store.put(value, key);
-      return true;
-    };
-    const [written] = await Promise.all([write(), transaction.done]);
-    return written;
+  return inTransaction(store, async (records) => {
+    if (!isExpected((await records.get(key)) as T | undefined)) return false;
+    await records.put(key, value);
+    return true;
   });
+}
+
+interface Change {
+  store: StoreName;
+  keys: string[];
+}
+
+const listeners = new Set<(change: Change) => void>();
+let channel: BroadcastChannel | undefined;
+
+function otherTabs(): BroadcastChannel {
+  channel ??= Object.assign(new BroadcastChannel(storageName('changes')), {
+    onmessage: ({ data }: MessageEvent<Change>) => listeners.forEach((listen) => listen(data)),
+  });
+  return channel;
+}
+
+function announce(change: Change): void {
+  listeners.forEach((listen) => listen(change));
+  otherTabs().postMessage(change);
+}
+
+/** Hears of each transaction, in this tab or another. Gives a function that stops listening. */
+export function onStoreChange(store: StoreName, listener: (keys: string[]) => void): () => void {
+  const listen = (change: Change) => change.store === store && listener(change.keys);
+  otherTabs();
+  listeners.add(listen);
+  return () => void listeners.delete(listen);
 }
 
 export function isStorageFull(error: unknown): boolean {

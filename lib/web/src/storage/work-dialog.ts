@@ -98,7 +98,7 @@ export function showWorkDialog({ copiesOf }: { copiesOf?: string }): void {
     h(
       'p',
       null,
-      'Your work is saved as you go, in this browser only. Browsers and lab computers ' +
+      'Your work never leaves this browser. Browsers and lab computers ' +
         'sometimes clear what they hold, so keep a backup.',
     ),
     backupSection(() => copies.draw()),

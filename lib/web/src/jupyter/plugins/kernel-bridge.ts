@@ -5,6 +5,7 @@ import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
 
 import { hideNotice, showNotice } from '../../ui/notices';
 import { Bridge, type StuckCause } from '../../kernel/bridge';
+import { folderSetup } from '../../kernel/kernel-files';
 
 const STOP_COMMANDS = ['notebook:interrupt-kernel', 'kernelmenu:interrupt'];
 const GONE = ['restarting', 'autorestarting', 'terminating', 'dead'];
@@ -48,6 +49,7 @@ function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: Notebook
             content.widgets
               .filter(({ model }) => model.type === 'code')
               .map(({ model }) => model.sharedModel.getSource()),
+          folder: () => folderSetup(content.model?.getMetadata('looplab')),
           onStuck: (cause) => (cause ? offerRestart(app, cause) : hideNotice(STUCK)),
         })
       : undefined;
@@ -76,7 +78,7 @@ function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: Notebook
 
 const bridgePlugin: JupyterFrontEndPlugin<void> = {
   id: 'looplab:kernel-bridge',
-  description: 'Carries settings, databases, answers and Stop between the page and Python.',
+  description: 'Carries settings, files, answers and Stop between the page and Python.',
   autoStart: true,
   requires: [INotebookTracker],
   activate(app, tracker: INotebookTracker) {

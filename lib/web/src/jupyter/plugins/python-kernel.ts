@@ -45,8 +45,8 @@ const pythonKernel: JupyterFrontEndPlugin<void> = {
           ...settings,
           pyodideUrl: new URL(settings.pyodideUrl, PageConfig.getBaseUrl()).href,
           contentsManager: app.serviceManager.contents,
-          // Python reaches the learner's files through the service worker.
-          mountDrive: serviceWorker?.enabled ?? false,
+          // Python keeps /drive in memory. Only its input() goes through the service worker.
+          mountDrive: false,
           browsingContextId: serviceWorker?.browsingContextId,
         };
         return Promise.resolve(withoutIsolation(() => new PythonKernel(options)));
