@@ -6,6 +6,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import { notebookFile } from '../storage/files';
 import { recordStart } from '../storage/progress';
 import { openHandIn, openMyWork } from '../storage/work-element';
+import { isOwnNotebook } from '../storage/working-folder';
 import { Header } from '../lesson/header';
 import { lessonEnd } from '../lesson/lesson-end';
 import { handleLinks } from '../lesson/links';
@@ -20,6 +21,7 @@ import { queue } from './executor';
 import { bindKeys } from './shortcuts';
 import { Python } from './kernel-status';
 import { keepSaved } from './saving';
+import { workbenchItems } from './workbench-menu';
 
 const INTERRUPT = 'notebook:interrupt-kernel';
 
@@ -97,16 +99,19 @@ export class LessonPage {
     const item = (label: string, run: () => unknown): MenuItem => ({ label, run });
     const read = (page: string) => saved.flush().then(() => location.assign(urlOf(page)));
     const { lesson } = place;
+    const isOwn = isOwnNotebook(saved.path);
+    const reset = async () => (await resetLesson(saved)) && this.python.restart();
     return [
       [
         item('Add a cell', () => this.actions.add()),
         item('Restart Python', this.restart),
-        item('Download this lesson', () => this.download()),
+        item(`Download this ${isOwn ? 'notebook' : 'lesson'}`, () => this.download()),
         item('Hand in…', openHandIn),
       ],
+      workbenchItems(this.panel),
       [
         ...(saved.newerVersion ? [item('Get the new version', () => takeUpdate(saved))] : []),
-        item('Reset this lesson…', async () => (await resetLesson(saved)) && this.python.restart()),
+        ...(isOwn ? [] : [item('Reset this lesson…', reset)]),
         item('Earlier copies…', () => openMyWork({ copiesOf: saved.path })),
         item('My work: back up, restore, clear…', () => openMyWork()),
       ],

@@ -17,7 +17,7 @@ function summary(lesson: Lesson): string {
 export function lessonEnd(lesson: Lesson, next: Lesson | undefined): HTMLElement {
   const heading = h('h2', { id: 'll-end-title' }, summary(lesson));
   onProgressChange(() => (heading.textContent = summary(lesson)));
-  const href = urlOf(next?.notebook ?? 'index.html');
+  const href = urlOf(next?.notebook ?? 'index.html#workbench');
   return h(
     'section',
     { class: 'll-end', 'aria-labelledby': heading.id },
@@ -28,7 +28,7 @@ export function lessonEnd(lesson: Lesson, next: Lesson | undefined): HTMLElement
       h(
         'a',
         { class: 'll-button ll-primary', href, onclick: () => recordFinish(lesson.id) },
-        next ? `Next: ${next.title}` : 'Back to all lessons',
+        next ? `Next: ${next.title}` : 'Go to your workbench',
         icon('next'),
       ),
     ),
