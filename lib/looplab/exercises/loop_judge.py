@@ -62,9 +62,12 @@ class _Scene:
             "Return as soon as a reply has no tool calls.",
         )
         run.expect_clean()
+        whole_message = isinstance(run.value, dict) and run.value.get("content") == self.answer
         expect(
             not isinstance(run.value, dict),
-            f"Your loop returned a dict, {shown(run.value)}. Return the text: `text_of(reply)`.",
+            f"Your loop returned a dict, {shown(run.value)}. "
+            + ("You returned the whole message. " if whole_message else "")
+            + "Return the text: `text_of(reply)`.",
         )
         expect(
             run.value == self.answer,
@@ -89,8 +92,8 @@ async def _answers_at_once(attempt: Attempt, name: str) -> None:
         attempt.last_run = run
         expect(
             not _missed_the_key(run),
-            f'{run.crash} A plain answer may have no `"tool_calls"` key. Before you read it, test '
-            'for it with `reply.get("tool_calls")`.',
+            f'{run.crash} A plain answer may have no `"tool_calls"` key. Use '
+            '`reply.get("tool_calls")` to test for it before you read it.',
         )
         expect(
             "tool_calls" not in reply or len(run.sent) == 1,
@@ -101,6 +104,11 @@ async def _answers_at_once(attempt: Attempt, name: str) -> None:
         expect(
             scene.answer not in scene.messages,
             "You appended the reply's text. The list needs the whole message, with its role.",
+        )
+        expect(
+            scene.messages != [scene.question],
+            f"After one answer, `messages` holds {roles(scene.messages)}. The answer is not at the "
+            "end of `messages`, so a follow-up would not see it. Append every reply.",
         )
         expect(
             scene.messages in ([scene.question, reply], [scene.question, saying(scene.answer)]),
@@ -167,9 +175,8 @@ async def _uses_tools(scene: _Scene, calls_in_turns: list[int], aside: str | Non
             )
         expect(
             turn < len(run.sent),
-            f"In turn {turn} the model asked for a tool, and your loop never called the model "
-            "again "
-            "with the result. Keep going round until a reply has no tool calls.",
+            f"In turn {turn} the model asked for a tool. It needs the result, but your loop never "
+            "called it again. Keep going round until a reply has no tool calls.",
         )
         _expect_observed(scene, reply, run.requests[turn])
     scene.expect_answer(run)
@@ -198,7 +205,7 @@ def _expect_observed(scene: _Scene, reply: Json, request: Json) -> None:
     expect(
         answered,
         "The tool ran, but its result is not in your next request, so the call is unanswered. "
-        "Append what `run_tool` returns to the list that you send.",
+        "You never appended its result to the list that you send. Append what `run_tool` returns.",
     )
     expect(
         answered == ids,
