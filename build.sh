@@ -7,6 +7,8 @@
 #   ./build.sh check | new ...      see `./build.sh check --help`
 #   ./build.sh test [PYTEST ARGS]   lint, types and all tests; with arguments, only pytest
 #   ./build.sh test --real-model    the lessons against a small local language model
+#   ./build.sh test --tab-model     every lesson on the model in the tab; -k 16 picks one
+#   ./build.sh record               record the real vectors and replies of lessons 20 and 25
 #   ./build.sh lint                 lint and types alone
 #   ./build.sh bench [--runs N]     start-up time, bytes and memory beside stock JupyterLite
 set -euo pipefail
@@ -66,7 +68,7 @@ lint() {
 
 case ${1:-} in
 -h | --help | help)
-    sed -n '4,11s/^#  *//p' "${BASH_SOURCE[0]}"
+    sed -n '4,13s/^#  *//p' "${BASH_SOURCE[0]}"
     ;;
 test)
     shift
@@ -75,6 +77,9 @@ test)
         shift
         require tests/real_model/requirements.txt
         LOOPLAB_REAL_MODEL=1 python -m pytest tests/real_model "$@"
+    elif [ "${1:-}" = --tab-model ]; then
+        shift
+        LOOPLAB_TAB_MODEL=${LOOPLAB_TAB_MODEL:-granite-4.0-350m} python -m pytest tests/tab_model -v "$@"
     elif [ $# -gt 0 ]; then
         python -m pytest "$@"
     else
@@ -86,6 +91,10 @@ test)
 lint)
     develop
     lint
+    ;;
+record)
+    develop
+    python -m tests.tab_model.record
     ;;
 bench)
     shift

@@ -2,7 +2,8 @@
 
 import os
 
-collect_ignore = [] if os.environ.get("LOOPLAB_REAL_MODEL") else ["real_model"]
+OPT_IN = {"real_model": "LOOPLAB_REAL_MODEL", "tab_model": "LOOPLAB_TAB_MODEL"}
+collect_ignore = [folder for folder, variable in OPT_IN.items() if not os.environ.get(variable)]
 
 # A developer's own endpoint must never be reached by a test.
 for name in ("LLM_BASE_URL", "LLM_API_KEY", "LLM_MODEL"):

@@ -66,7 +66,7 @@ def test_structured_output():
     assert run.cell("Not JSON:").text.startswith("Not JSON:")
     assert "not valid JSON" in run.cell("def problem_with").value
     asked_again, strict = run.cell("await extract(EMAIL)"), run.cell("TICKET = {")
-    assert (asked_again.value, len(asked_again.calls)) == (ticket, 2)
+    assert (asked_again.text.strip(), len(asked_again.calls)) == (str(ticket), 2)
     assert (strict.value, len(strict.calls)) == (ticket, 1)
     assert run.cell("NO_NUMBER =").value == {"name": "Tom", "order_id": 0, "wants_refund": True}
     assert run.cell('["integer", "null"]').value["order_id"] is None

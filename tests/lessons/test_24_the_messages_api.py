@@ -26,7 +26,7 @@ def test_the_usual_request_is_refused_for_three_reasons(run):
 def test_a_call_is_a_block_whose_input_is_a_dict(run):
     [block] = json.loads(run.cell("def tool_for").text)["content"]
     assert (block["type"], block["input"]) == ("tool_use", {"order_id": 1042})
-    assert run.cell("asked = ").value["status"] == "shipped"
+    assert run.cell("asked = ").value == ("get_order", {"order_id": 1042})
     kept_whole = run.execute("await get_reply([question, reply, question], [get_order])")
     assert "only 'role' and 'content'" in kept_whole.error_text
 

@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from looplab import hosts, providers, tracing
-from looplab.client import arguments, faults, routing, tab_model
+from looplab.client import arguments, faults, routing, tab_model, weak_replies
 from looplab.hosts.notes import Note
 from looplab.http import DEFAULT_TIMEOUT, NetworkError, Request, Response
 from looplab.providers import settings
@@ -43,6 +44,7 @@ class _Exchange:
         answered_by = self._route.answered_by
         if request.api and answered_by != "script":
             self._cell.count_call()
+            self._cell.blame_reply = cell.blame_nothing
         if answered_by == "practice" and self._endpoint.preset != "practice":
             self._cell.note_once(_stale_address(self._endpoint))
         changes: list[str] = []
@@ -96,11 +98,18 @@ class _Exchange:
             self._record.receive(safe)
             if ended:
                 self._record.finish()
+                self._offer_for_blame(bytes(received))
             # A loop may stop reading a stream at an error, and never reach its end.
             if ended or (answer.is_stream and b'"error"' in safe):
                 self._explain_reply(answer.status, bytes(received))
             if safe:
                 yield safe
+
+    def _offer_for_blame(self, body: bytes) -> None:
+        real = self._route.answered_by in ("tab", "network")
+        # A staged flaw is not the model's. This fault leaves the model's own flaws in place.
+        if self._request.api and real and self._fault in (None, "never_stops"):
+            self._cell.blame_reply = partial(weak_replies.explanation, self._request, body)
 
     def _explain_reply(self, status: int, body: bytes) -> None:
         if self._route.answered_by == "tab" and (own := tab_model.explanation(body)):

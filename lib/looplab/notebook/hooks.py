@@ -23,7 +23,11 @@ class CellHooks:
 
         def on_error(_: object, kind: type, error: BaseException, *more: Any, **rest: Any) -> None:
             halted = isinstance(error, _ENDINGS) and cell.current().halt
-            if not (halted or isinstance(error, NotYet | Stopped)):
+            if halted or isinstance(error, NotYet | Stopped):
+                return
+            if cell.current().blame_reply(error):
+                upstream.report_error(shell, error, f"{kind.__name__}: {error}")
+            else:
                 _drop_library_frames(sys.exc_info()[2])
                 shell.showtraceback(running_compiled_code=True)
 

@@ -17,6 +17,10 @@ DEFAULT_CALL_LIMIT = 50
 _INSIST_AFTER = 0.25
 
 
+def blame_nothing(error: BaseException) -> Note | None:
+    return None
+
+
 class Cell:
     def __init__(self, limit: int | None) -> None:
         self.limit = limit
@@ -25,6 +29,8 @@ class Cell:
         self.halt: Stopped | TooManyCalls | None = None
         # Shown only if the cell ends in an error, which it may well explain.
         self.last_failure: Note | None = None
+        # The note for an error that a flaw in the model's latest reply accounts for.
+        self.blame_reply: Callable[[BaseException], Note | None] = blame_nothing
         self._cleanup = ExitStack()
         self._task: asyncio.Task[Any] | None = None
         self._running = False
@@ -189,9 +195,9 @@ def running(source: str, filename: str, namespace: dict[str, Any] | None = None)
     except TooManyCalls:
         note(*_limit_note(cell.calls))
         raise
-    except Exception:
-        if cell.last_failure:
-            cell.note_once(cell.last_failure)
+    except Exception as error:
+        if cause := cell.last_failure or cell.blame_reply(error):
+            cell.note_once(cause)
         raise
 
 
