@@ -11,8 +11,8 @@ from tests.browser.harness.servers import serve_mock_endpoint
 
 LESSONS = load_course(bundled_lessons_folder()).lessons
 MODEL = "model-named-by-the-course"
-# These two call no model unless a person takes part.
-WITHOUT_CALLS = {"00-start-here", "06-you-be-the-model"}
+# These call no model unless a person takes part.
+WITHOUT_CALLS = {"00-start-here", "06-you-be-the-model", "25-inside-the-model"}
 
 
 @pytest.fixture(scope="module")
