@@ -7,7 +7,7 @@ from looplab_site.course.problems import did_you_mean
 from looplab_site.course.prose import (
     embeds,
     file_name,
-    is_glossary,
+    is_site_page,
     linked_lesson,
     local_links,
     lost_pictures,
@@ -33,7 +33,7 @@ def broken_links(
         if lesson_id and lesson_id not in lesson_ids:
             hint = did_you_mean(lesson_id, lesson_ids)
             yield Problem(cell.place.down(down), f"There is no lesson `{lesson_id}`.{hint}")
-        elif not lesson_id and not is_glossary(path) and file_name(path) not in downloads:
+        elif not lesson_id and not is_site_page(path) and file_name(path) not in downloads:
             yield Problem(
                 cell.place.down(down),
                 f"`{path}` is not published. Link to a file in the lesson's folder, "

@@ -42,6 +42,7 @@ _NOT_SHOWN = re.compile(
 )
 _LESSON = re.compile(r"(?:\.\.?/)?(?P<id>[^/:]+)/lesson\.(?:md|ipynb)")
 _GLOSSARY = re.compile(r"(?:\.\.?/)?glossary\.md")
+_HOME = "../index.html"
 _PLAIN = MarkdownIt("commonmark")
 
 
@@ -128,10 +129,12 @@ def relink(
     def relinked(link: re.Match[str]) -> str:
         path, mark, fragment = _target(link).partition("#")
         if lesson_id := linked_lesson(path):
-            listed = lesson_id in course.settings.lesson_ids
+            listed = lesson_id in course.settings.lesson_ids + course.settings.projects
             address = addresses.lesson.format(quote(lesson_id)) if listed else None
         elif _GLOSSARY.fullmatch(path):
             address = f"{addresses.root}glossary.html" if course.glossary else None
+        elif path == _HOME:
+            address = f"{addresses.root}index.html"
         elif lesson and not _is_picture(link) and file_name(path) in lesson.downloads:
             address = addresses.root + quote(file_path(lesson, file_name(path)))
         else:
@@ -179,8 +182,9 @@ def embeds(markdown: str) -> Iterator[tuple[int, str]]:
             yield markdown.count("\n", 0, found.start()), found["tag"].lower()
 
 
-def is_glossary(path: str) -> bool:
-    return bool(_GLOSSARY.fullmatch(path))
+def is_site_page(path: str) -> bool:
+    """Whether a link is to the glossary or the home page."""
+    return path == _HOME or bool(_GLOSSARY.fullmatch(path))
 
 
 def image_name(target: str, index: int) -> str:

@@ -28,14 +28,15 @@ class Block:
 
 def reading_page(course: Course, lesson: Lesson, saved: Saved, shown: Outputs) -> dict[str, Any]:
     prose = Prose()
-    index = course.lessons.index(lesson)
+    sequence = (lesson,) if lesson in course.projects else course.lessons
+    index = sequence.index(lesson)
     return {
         "lesson": lesson,
         "blocks": list(_blocks(course, lesson, saved, shown, prose)),
         "sections": prose.sections,
         "unfinished": saved.problem is not None,
-        "previous": course.lessons[index - 1] if index else None,
-        "following": next(iter(course.lessons[index + 1 :]), None),
+        "previous": sequence[index - 1] if index else None,
+        "following": next(iter(sequence[index + 1 :]), None),
     }
 
 

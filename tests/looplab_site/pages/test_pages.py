@@ -5,7 +5,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 
+from looplab_site.authoring.references import broken_links
 from looplab_site.course import load_course
+from looplab_site.course.notebook import learner_notebook
 from looplab_site.pages import write_pages
 from looplab_site.pages.markup import highlight
 from tests.looplab_site.courses import CALLER, CHECKS, LESSON, code, line_of, region, write_course
@@ -150,3 +152,15 @@ def test_a_plot_is_a_file_that_its_page_shows(tmp_path):
     assert write_pages(course, tmp_path / "site") == []
     [picture] = re.findall(r'<img class="rich" src="../(.*?)"', read(tmp_path, "read/a.html"))
     assert (tmp_path / "site" / picture).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_lesson_links_to_the_workbench_and_to_a_project(tmp_path):
+    lessons = {"a": "# A\n\n[Go](../index.html#workbench), [P](../p/lesson.md)", "p": "# P"}
+    course = load_course(write_course(tmp_path / "course", lessons, ["a"], 'projects = ["p"]'))
+    assert list(broken_links(course.lessons[0].cells[0], lessons)) == []
+    source = learner_notebook(course, course.lessons[0])["cells"][0]["source"]
+    assert source.endswith("[Go](../../index.html#workbench), [P](index.html?path=p.ipynb)")
+    write_pages(course, tmp_path / "site", tmp_path / "cache")
+    assert {"../index.html#workbench", "p.html"} <= set(
+        re.findall('href="(.*?)"', read(tmp_path, "read/a.html"))
+    )
