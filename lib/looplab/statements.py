@@ -1,8 +1,10 @@
 """What each top-level statement of a cell binds and uses, and which ones a name depends on."""
 
 import ast
+import re
 import symtable
 import textwrap
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +12,7 @@ from functools import lru_cache
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = (*_FUNCTIONS, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_LINE_MAGIC = re.compile(r"^(?:%%(?:time|capture)\b|%(?!%)|!).*", re.M)
 _CHANGING_METHODS = {
     *("add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "reverse"),
     *("setdefault", "sort", "update", "commit", "execute", "executemany", "executescript"),
@@ -48,6 +51,10 @@ class Statement:
             for node in _run_at_once(self.node)
         )
 
+    @property
+    def digest(self) -> int:
+        return zlib.crc32(self.source.encode())
+
     def replaces(self, name: str) -> bool:
         """Whether the name's earlier value no longer matters after it."""
         if self.is_import:  # `import a.b` adds to what `import a.c` gave.
@@ -67,6 +74,39 @@ def statements_in(source: str, tree: ast.Module | None = None) -> Iterator[State
         previous_end = node.end_lineno or node.lineno
         text = ast.unparse(node) if shares_line else "\n".join(lines[start:previous_end])
         yield _statement(node, start, text)
+
+
+def cell_statements(source: str) -> list[Statement]:
+    """A learner's cell without its magics, and with a statement for each imported name."""
+    source = source.replace("\r\n", "\n")
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        source = _LINE_MAGIC.sub("", source)
+        tree = ast.parse(source)
+    compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    found: list[Statement] = []
+    for statement in statements_in(source, tree):
+        if isinstance(statement.node, ast.Import | ast.ImportFrom):
+            start = re.split(r"\bimport ", ast.unparse(statement.node))[0]
+            lines = (f"{start}import {ast.unparse(name)}" for name in statement.node.names)
+            found += statements_in("\n".join(lines))
+        else:
+            found.append(statement)
+    return found
+
+
+def joined(statements: Iterable[Statement]) -> str:
+    """Their text, spaced as a formatter would, with the imports first."""
+    text, previous = "", None
+    for statement in sorted(statements, key=lambda one: not one.is_import):
+        if previous and (previous.is_block or statement.is_block):
+            text += "\n\n"
+        elif previous and previous.is_import and not statement.is_import:
+            text += "\n"
+        text += f"{statement.source}\n"
+        previous = statement
+    return text.rstrip()
 
 
 def needed_for(names: Iterable[str], history: Sequence[Statement]) -> list[Statement]:
@@ -97,7 +137,7 @@ def needed_for(names: Iterable[str], history: Sequence[Statement]) -> list[State
 def _changed_for_it(statement: Statement, history: Sequence[Statement]) -> set[str]:
     """What is changed by a decorator that registers, or by a call to a function with `global`."""
     decorators = getattr(statement.node, "decorator_list", [])
-    registers = {name for one in decorators for name in _binds(getattr(one, "func", one))}
+    registers = {name for one in decorators for name in bound_by(getattr(one, "func", one))}
     match statement.node:
         case ast.Expr(ast.Call(ast.Name(called))):
             pass
@@ -112,8 +152,9 @@ def _changed_for_it(statement: Statement, history: Sequence[Statement]) -> set[s
     return names
 
 
+@lru_cache(maxsize=2048)
 def _statement(node: ast.stmt, start: int, source: str) -> Statement:
-    binds = _binds(node)
+    binds = bound_by(node)
     at_once = list(_run_at_once(node))
     loaded = {n.id for n in at_once if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     if isinstance(node, ast.AugAssign):
@@ -132,18 +173,18 @@ def _statement(node: ast.stmt, start: int, source: str) -> Statement:
     )
 
 
-def _binds(node: ast.AST) -> frozenset[str]:
+def bound_by(node: ast.AST) -> frozenset[str]:
     match node:
         case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
             return frozenset([name])
         case ast.Name(id=name):
             return frozenset([name])
         case ast.Assign(targets=targets) | ast.Tuple(elts=targets) | ast.List(elts=targets):
-            return frozenset().union(*map(_binds, targets))
+            return frozenset().union(*map(bound_by, targets))
         case ast.AnnAssign(target=target) | ast.AugAssign(target=target):
-            return _binds(target)
+            return bound_by(target)
         case ast.Subscript(value=value) | ast.Attribute(value=value) | ast.Starred(value=value):
-            return _binds(value)
+            return bound_by(value)
     return frozenset()
 
 
@@ -152,9 +193,9 @@ def _changes(node: ast.AST) -> frozenset[str]:
         case ast.alias(name=name, asname=alias):
             return frozenset([alias or name.partition(".")[0]])
         case ast.Expr(ast.Call(ast.Attribute(value, method))) if method in _CHANGING_METHODS:
-            return _binds(value)
+            return bound_by(value)
     is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-    return _binds(node) if is_target or isinstance(node, _BLOCKS) else frozenset()
+    return bound_by(node) if is_target or isinstance(node, _BLOCKS) else frozenset()
 
 
 def _in_own_scope(node: ast.AST) -> Iterator[ast.AST]:
@@ -176,7 +217,6 @@ def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
             yield from _run_at_once(child)
 
 
-@lru_cache(maxsize=2048)
 def _globals_used(node: ast.stmt) -> frozenset[str]:
     # Inside a coroutine, since symtable has no switch for top-level await.
     wrapped = "async def _():\n" + textwrap.indent(ast.unparse(node), " ")

@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 from pyodide.ffi import can_run_sync, create_proxy
 
 from looplab import hosts, providers
-from looplab.browser import network, packages
+from looplab.browser import network, packages, page_calls
 from looplab.http import Request, Response
 from looplab.notebook import upstream
 from looplab.notebook.hooks import CellHooks
@@ -63,6 +63,7 @@ class _Kernel:
         self._host = BrowserHost(shell, link, FileMirror(_FILES, _DATABASES, self._watcher, link))
         hosts.install(self._host)
         packages.install(shell, link)
+        page_calls.listen(shell)
         self._run = upstream.replace_run(shell, self.run)
 
     async def run(self, code: str) -> Any:

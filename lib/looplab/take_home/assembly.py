@@ -113,12 +113,16 @@ def parse(source: str) -> ast.Module:
     try:
         compile(source, "agent.py", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as error:
-        heading = source.strip().partition("\n")[0]
-        raise CannotAssemble(
-            f"Line {error.lineno} of the cell that starts `{heading}` is not plain Python: "
-            f"{error.msg}. Mend it, then run this cell again."
-        ) from None
+        raise not_python(source, error) from None
     return ast.parse(source)
+
+
+def not_python(cell: str, error: SyntaxError) -> CannotAssemble:
+    heading = cell.strip().partition("\n")[0].strip()
+    return CannotAssemble(
+        f"Line {error.lineno} of the cell that starts `{heading}` is not plain Python: "
+        f"{error.msg}. Mend it, then try again."
+    )
 
 
 def check_names(source: str, advice: str) -> None:

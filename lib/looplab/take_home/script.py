@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable
 
+from looplab.statements import joined
 from looplab.take_home.assembly import CannotAssemble, Program, check_names, own_source
-from looplab.take_home.selection import Cells, joined
+from looplab.take_home.selection import Cells
 
 # Whoever starts the program may be reading its standard output, as an MCP client does.
 _QUIET_STAND_IN = "import sys\n_SCREEN = sys.stderr"

@@ -4,28 +4,28 @@ import ast
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from looplab.statements import Statement, needed_for, statements_in
-from looplab.take_home.assembly import CannotAssemble, is_looplab, parse
-
-_LINE_MAGIC = re.compile(r"^(?:%%(?:time|capture)\b|%(?!%)|!).*", re.M)
+from looplab.statements import Statement, cell_statements, needed_for
+from looplab.take_home.assembly import CannotAssemble, is_looplab, not_python
 
 
 class Cells:
     def __init__(self, sources: Iterable[str]) -> None:
         self.statements: list[Statement] = []
         self._broken: list[tuple[str, CannotAssemble]] = []
-        for source in (each.replace("\r\n", "\n") for each in sources):
+        for source in sources:
             try:
                 self.statements += _statements(source)
-            except CannotAssemble as problem:
+            except SyntaxError as error:
                 if not source.lstrip().startswith("%%"):
-                    self._broken.append((source, problem))
+                    self._broken.append((source, not_python(source, error)))
 
     def defines(self, name: str) -> bool:
         return any(name in statement.changes for statement in self.statements)
 
     def needed_for(self, names: Collection[str]) -> list[Statement]:
         chosen = needed_for(names, self.statements)
+        if any("globals" in one.uses for one in chosen):  # as in `globals()[name]`
+            chosen = needed_for({*names, *strings_in(chosen)}, self.statements)
         used = "|".join(map(re.escape, set(names).union(*(one.uses for one in chosen))))
         defining = re.compile(rf"^(?:(?:async +)?def +|class +)?(?:{used}) *[(=:\[]", re.M)
         for source, problem in self._broken:
@@ -41,32 +41,16 @@ class Cells:
         return chosen
 
 
-def joined(statements: list[Statement]) -> str:
-    """Their text, spaced as a formatter would. Imports come first."""
-    text, previous = "", None
-    for statement in sorted(statements, key=lambda one: not one.is_import):
-        if previous and not statement.is_import:
-            text += "\n\n" if previous.is_block or statement.is_block else ""
-        text += (ast.unparse(statement.node) if statement.is_import else statement.source) + "\n"
-        previous = statement
-    return text
+def strings_in(statements: Iterable[Statement]) -> set[str]:
+    nodes = (node for statement in statements for node in ast.walk(statement.node))
+    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
 
 def _statements(source: str) -> Iterator[Statement]:
-    try:
-        tree = parse(source)
-    except CannotAssemble:
-        source = _LINE_MAGIC.sub("", source)
-        tree = parse(source)
-    for statement in statements_in(source, tree):
+    """Without the imports from Looplab, as the stand-in has those names."""
+    for statement in cell_statements(source):
         match statement.node:
-            case ast.ImportFrom(module=str(module), names=names) if is_looplab(module):
-                renamed = (f"{one.asname} = {one.name}" for one in names if one.asname)
-                yield from statements_in("\n".join(renamed))
-            case ast.ImportFrom(names=names) | ast.Import(names=names):
-                start = ast.unparse(statement.node).partition("import ")[0]
-                yield from statements_in(
-                    "\n".join(f"{start}import {ast.unparse(n)}" for n in names)
-                )
+            case ast.ImportFrom(module=str(module), names=[one]) if is_looplab(module):
+                yield from cell_statements(f"{one.asname} = {one.name}" if one.asname else "")
             case _:
                 yield statement

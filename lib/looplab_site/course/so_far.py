@@ -41,17 +41,20 @@ def _with_gaps(definitions: list[Definition], wanted: list[str]) -> list[Definit
     """Leaves a place for the learner's own code where ours would answer a graded exercise."""
     needed = set(wanted).union(*(d.uses for d in definitions if not d.withheld))
     return [
-        replace(definition, source=_gap(definition)) if definition.withheld else definition
+        replace(definition, source=as_published(definition))
         for definition in definitions
         if not definition.withheld or definition.binds & needed
     ]
 
 
-def _gap(definition: Definition) -> str:
+def as_published(definition: Definition) -> str:
+    if not definition.withheld:
+        return definition.source
     names = ", ".join(sorted(definition.binds))
     advice = (
         f"`{names}` is your answer to a graded exercise in {definition.lesson_id}. "
-        "Paste it into the cell 'The agent so far', and run that cell."
+        "Paste it into the cell 'The agent so far', and run that cell. "
+        "If you have passed it in this browser, press 'Use yours' under that cell instead."
     )
     stop = f'raise NotImplementedError("{advice}")'
     keyword = re.search(r"^(?:async +)?def ", definition.source, re.MULTILINE)

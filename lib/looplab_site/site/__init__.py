@@ -10,6 +10,7 @@ from looplab_site.bundles import build_bundles
 from looplab_site.cache import cache_folder, files_in
 from looplab_site.course import Course, Problem, bundled_lessons_folder, manifest
 from looplab_site.course.folders import lesson_folders
+from looplab_site.course.so_far_listing import so_far_listing
 from looplab_site.pages import write_pages
 from looplab_site.progress import Progress, silent
 from looplab_site.site.app import app_files
@@ -32,6 +33,7 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
     models = gather_tab_models(course.settings.tab_models)
     described = {**manifest(course), "tab_models": models.offers}
     listing = {"course.json": json.dumps(described, indent=1).encode()}
+    listing["so-far.json"] = json.dumps(so_far_listing(course)).encode()
     data = lesson_files(course)
     refuse_keys({**notebooks, **checks, **listing, **data}, course)
     bundles = build_bundles(progress)

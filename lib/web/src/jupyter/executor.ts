@@ -4,7 +4,9 @@ import { isCodeCellModel, type Cell } from '@jupyterlab/cells';
 import { runCell, type INotebookCellExecutor } from '@jupyterlab/notebook';
 
 import { CHECK_MIME, type CheckResult } from '../cards/check';
+import { asRecord } from '../shared/json';
 import { recordPass } from '../storage/progress';
+import { isOwnNotebook } from '../storage/working-folder';
 import { RunQueue } from '../lesson/run-queue';
 
 export const queue = new RunQueue<Cell>();
@@ -14,13 +16,45 @@ export function hasTag(cell: Cell, tag: string): boolean {
   return Array.isArray(tags) && tags.includes(tag);
 }
 
-/** Only a live run counts: a saved output may have come from anywhere. */
-function recordChecks({ model }: Cell): void {
-  if (!isCodeCellModel(model)) return;
-  for (let index = 0; index < model.outputs.length; index++) {
-    const result = model.outputs.get(index).data[CHECK_MIME] as Partial<CheckResult> | undefined;
-    if (result?.status === 'passed' && result.exercise) recordPass(result.exercise);
-  }
+export interface Outcome {
+  /** As it was when it ran. */
+  source: string;
+  /** The exercises whose checks passed. */
+  passed: string[];
+  /** A check found a mistake. */
+  failed: boolean;
+  /** It ended in an error that was not expected, and not through Stop. */
+  raised: boolean;
+}
+
+/** The queue waits for these, and carries on if one of them fails. */
+export interface RunWatcher {
+  beforeRun(): Promise<void>;
+  afterRun(cell: Cell, outcome: Outcome): Promise<void>;
+}
+
+export const runWatchers = new Set<RunWatcher>();
+
+const STOPS: unknown[] = ['Stopped', 'CancelledError', 'KeyboardInterrupt'];
+
+async function tell(action: (watcher: RunWatcher) => Promise<void>): Promise<void> {
+  for (const watcher of runWatchers) await action(watcher).catch(console.warn);
+}
+
+function outcomeOf(cell: Cell, source: string): Outcome {
+  const outputs = isCodeCellModel(cell.model) ? cell.model.outputs.toJSON() : [];
+  const checks = outputs.map(
+    ({ data }) => asRecord(asRecord(data)[CHECK_MIME]) as Partial<CheckResult>,
+  );
+  const errors = outputs.filter(
+    (each) => each.output_type === 'error' && !STOPS.includes(each.ename),
+  );
+  return {
+    source,
+    passed: checks.flatMap(({ status, exercise }) => (status === 'passed' && exercise) || []),
+    failed: checks.some(({ status }) => status === 'failed'),
+    raised: errors.length > 0 && !hasTag(cell, 'raises-exception'),
+  };
 }
 
 export const executor: INotebookCellExecutor = {
@@ -35,11 +69,20 @@ export const executor: INotebookCellExecutor = {
       interactive: hasTag(cell, 'interactive'),
       mayRaise: hasTag(cell, 'raises-exception'),
       async run() {
+        await tell((watcher) => watcher.beforeRun());
         if (cell.isDisposed) return false;
+        const source = cell.model.sharedModel.getSource();
         try {
           return await runCell(options);
         } finally {
-          if (!cell.isDisposed) recordChecks(cell);
+          // Only a live run counts: a saved output may have come from anywhere.
+          const outcome = !cell.isDisposed && outcomeOf(cell, source);
+          if (outcome) {
+            // Such a notebook may be a colleague's copy of a lesson, with their answers.
+            if (isOwnNotebook(options.sessionContext?.path ?? '')) outcome.passed = [];
+            outcome.passed.forEach(recordPass);
+            await tell((watcher) => watcher.afterRun(cell, outcome));
+          }
         }
       },
     });

@@ -17,6 +17,16 @@ export interface Progress {
   started: Record<string, string>;
   /** Lesson id to the time when the learner went on from its end. */
   finished: Record<string, string>;
+  /** Exercise name to the code that last passed, for exercises that later lessons build on. */
+  solutions?: Record<string, Solution>;
+}
+
+export interface Solution {
+  code: string;
+  /** Why the code could not be kept. */
+  problem?: string;
+  /** The learner has switched to our version. */
+  ours?: boolean;
 }
 
 export interface LessonProgress {
@@ -35,6 +45,11 @@ let unstored: Progress | null = null;
 
 const Time = v.string();
 const Option = v.pipe(v.number(), v.integer(), v.minValue(0));
+const SolutionSchema = v.object({
+  code: v.string(),
+  problem: v.optional(v.string()),
+  ours: v.optional(v.boolean()),
+});
 
 /** Progress from which `toProgress` leaves nothing out. */
 export const ProgressSchema = v.object({
@@ -42,6 +57,7 @@ export const ProgressSchema = v.object({
   predictions: v.record(v.string(), Option),
   started: v.record(v.string(), Time),
   finished: v.record(v.string(), Time),
+  solutions: v.optional(v.record(v.string(), SolutionSchema)),
 });
 
 function entriesOf<T>(value: unknown, schema: v.GenericSchema<T>): Record<string, T> {
@@ -62,6 +78,7 @@ export function toProgress(value: unknown): Progress {
     predictions: entriesOf(fields.predictions, Option),
     started: entriesOf(fields.started, Time),
     finished: entriesOf(fields.finished, Time),
+    ...(fields.solutions ? { solutions: entriesOf(fields.solutions, SolutionSchema) } : {}),
   };
 }
 
@@ -103,6 +120,18 @@ export function recordPass(exercise: string): void {
   change(({ passed }) => (passed[exercise] ??= now()));
 }
 
+/** A switch to our version lasts until they pass with different code. */
+export function recordSolution(exercise: string, solution: Solution): void {
+  change((progress) => {
+    if (progress.solutions?.[exercise]?.code === solution.code) return;
+    progress.solutions = { ...progress.solutions, [exercise]: solution };
+  });
+}
+
+export function preferOurs(exercise: string, ours: boolean): void {
+  change(({ solutions }) => solutions?.[exercise] && (solutions[exercise].ours = ours));
+}
+
 export function recordPrediction(id: string, option: number): void {
   change(({ predictions }) => (predictions[id] = option));
 }
@@ -121,6 +150,7 @@ export function mergeProgress(other: Progress): void {
     for (const field of FIELDS) {
       Object.assign(mine[field], { ...other[field], ...mine[field] });
     }
+    if (other.solutions) mine.solutions = { ...other.solutions, ...mine.solutions };
   });
 }
 

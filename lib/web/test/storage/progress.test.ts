@@ -69,3 +69,19 @@ it('keeps progress for the page when storage is full, and stores it once there i
   progress.recordPass('b');
   expect(localStorage.getItem(storageName('progress'))).toMatch(/"a":.*"b":/);
 });
+
+it('keeps a switch to ours until they pass with different code', () => {
+  progress.recordSolution('a', { code: 'one' });
+  progress.preferOurs('a', true);
+  progress.recordSolution('a', { code: 'one' });
+  expect(progress.readProgress().solutions).toEqual({ a: { code: 'one', ours: true } });
+  progress.recordSolution('a', { code: 'two' });
+  expect(progress.readProgress().solutions).toEqual({ a: { code: 'two' } });
+});
+
+it("takes a backup's solutions where this browser has none", () => {
+  progress.recordSolution('a', { code: 'here' });
+  const solutions = { a: { code: 'there' }, b: { code: 'there' } };
+  progress.mergeProgress(progress.toProgress({ solutions }));
+  expect(progress.readProgress().solutions).toEqual({ a: { code: 'here' }, b: { code: 'there' } });
+});
