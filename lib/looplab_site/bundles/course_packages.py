@@ -44,7 +44,7 @@ BROWSER = {
     "python_version": PYTHON_VERSION,
     "sys_platform": "emscripten",
 }
-BUILDER = fingerprint(*(Path(__file__).with_name(n) for n in ("course_packages.py", "wheels.py")))
+BUILDER = fingerprint(Path(__file__), *map(Path(__file__).with_name, ("wheels.py", "packs.py")))
 
 
 def pyodide_lock(bundles: Bundles) -> dict[str, Any]:

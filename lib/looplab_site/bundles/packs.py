@@ -1,12 +1,13 @@
 """Writes the packs that web/src/boot/packs.ts reads. Equal files give equal bytes."""
 
-import gzip
 import io
 import itertools
 import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+
+import zstandard
 
 from looplab_site.cache import fingerprint
 
@@ -32,9 +33,9 @@ def hashed_name(stem: str, data: bytes, suffix: str) -> str:
 
 
 def startup_pack(stem: str, files: Files) -> tuple[str, bytes]:
-    """Gzipping the files together, not one by one, saves about a tenth."""
-    data = gzip.compress(zip_bytes(files, zipfile.ZIP_STORED), mtime=0)
-    # Not ".gz": some hosts would undo the compression, and others would not.
+    """Compressed as a whole with Zstandard, which is a fifth smaller than gzip on bytecode."""
+    data = zstandard.compress(zip_bytes(files, zipfile.ZIP_STORED), level=19)
+    # Not ".zst": some hosts would undo the compression, and others would not.
     return hashed_name(stem, data, ".bin"), data
 
 

@@ -87,7 +87,7 @@ def build_runtime(progress: Progress) -> Runtime:
             _unpack(wheels, runtime.tree)
             _ship(runtime, wheels, _files_used_at_startup(runtime.tree, imports))
 
-    code = (BUILDER, IN_PYODIDE, HERE / "licenses")
+    code = (BUILDER, IN_PYODIDE, WEB / "scripts" / "run-in-pyodide.js", HERE / "licenses")
     versions = [pyodide_version(), installed("jupyterlite-pyodide-kernel").version]
     return Runtime(cached("runtime", fingerprint(REQUIREMENTS, *code, *versions, *imports), make))
 

@@ -10,12 +10,13 @@ from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
 
 PACKAGES = ("looplab", "practice_model")
-# Left out of start-up, with the standard modules that only they import: what packages need, and
-# what runs only outside a browser.
+# Left out of start-up, with the standard modules that only they import: what packages and late
+# lessons need, and what runs only outside a browser.
 ON_FIRST_USE = re.compile(
     r"looplab/packages/(__pycache__/)?(?!__init__|import_hooks|pyodide_lock|status_line)\w+\."
     r"|looplab/browser/(__pycache__/)?installer\."
     r"|looplab/(hosts|notebook)/(__pycache__/)?(sockets|desktop)\."
+    r"|looplab/(take_home|scratch)/"
     r"|practice_model/(api/)?(__pycache__/)?(server|command|__main__)\."
 )
 

@@ -14,7 +14,8 @@ fs.writeFileSync(emptyZip, Buffer.from('PK\x05\x06'.padEnd(22, '\0'), 'latin1'))
 
 const pyodide = await loadPyodide({
   stdLibURL: emptyZip,
-  env: { PYTHONPATH: '/lib/python3.14', PYTHONHASHSEED: '0' },
+  // Column numbers are a large part of bytecode, and only underline words in these files' frames.
+  env: { PYTHONPATH: '/lib/python3.14', PYTHONHASHSEED: '0', PYTHONNODEBUGRANGES: '1' },
   async fsInit(FS, { sitePackages }) {
     FS.mount(FS.filesystems.NODEFS, { root: tree }, path.posix.dirname(sitePackages));
     FS.mkdir('/exchange');

@@ -1,8 +1,9 @@
-import gzip
 import io
 import json
 import random
 import zipfile
+
+import zstandard
 
 from looplab_site.bundles.packs import DEFERRED_PACK_BYTES, split_into_packs
 
@@ -19,7 +20,7 @@ def test_every_file_is_in_the_pack_that_the_index_names():
     assert packs == split_into_packs("python", {"now.pyc": b"code"}, dict(reversed(later.items())))
 
     first, *deferred = packs
-    startup = unzip(gzip.decompress(packs[first]))
+    startup = unzip(zstandard.decompress(packs[first]))
     index = json.loads(startup.pop("deferred.json"))
     assert startup == {"now.pyc": b"code"}
     assert list(index) == deferred and len(deferred) > 2

@@ -1,12 +1,12 @@
 """`packages` in course.toml, against an index on loopback."""
 
-import gzip
 import io
 import json
 import os
 import zipfile
 
 import pytest
+import zstandard
 
 from looplab_site.authoring import check_course, course_packages
 from looplab_site.authoring.site_limits import ON_EVERY_SITE
@@ -73,7 +73,7 @@ def test_dependencies_are_those_of_the_browser_and_pyodides_builds_come_first(bu
     versions = {name: entry["version"] for name, entry in found.items()}
     assert versions == {"tea-report": "1.0", "arrays": "2.0", "tea-colours": "1.0"}
     assert found["tea-report"]["imports"] == ["tea_report"]
-    pack = gzip.decompress(content(packages.files[f"packages/{found['arrays']['pack']}"]))
+    pack = zstandard.decompress(content(packages.files[f"packages/{found['arrays']['pack']}"]))
     names = zipfile.ZipFile(io.BytesIO(pack)).namelist()
     assert {"usr/lib/libsums.so", "lib/python3.14/site-packages/arrays/__init__.py"} <= set(names)
     assert "The licence of tea-report." in packages.licenses[-1].read_text()

@@ -3,9 +3,10 @@
  * the files of the deferred packs, which exist from the start but are downloaded when first read.
  */
 
-import { gunzipSync, unzipSync } from 'fflate';
+import { unzipSync } from 'fflate';
+import { ZSTDDecoder } from 'zstddec';
 
-import { wantsToSaveData } from '../shared/network';
+import { wantsToSaveData } from '../shared/device';
 
 export type Pack = Record<string, Uint8Array>;
 
@@ -32,13 +33,22 @@ const INDEX = 'deferred.json';
 const REGULAR_FILE = 0o100666;
 const NETWORK_IS_DOWN = 38;
 
-/** Downloads a start-up pack: a zip without compression, gzipped as a whole. */
+const ZSTD_MAGIC = '40,181,47,253';
+
+const zstd = new ZSTDDecoder();
+
+/** A start-up pack is a zip without compression, in one Zstandard frame. */
+function unpack(bytes: Uint8Array): Pack {
+  // The decoder reports no errors, and would take a filter's page for a pack.
+  if (bytes.subarray(0, 4).join() !== ZSTD_MAGIC) throw new Error('what arrived is not a pack');
+  return unzipSync(zstd.decode(bytes));
+}
+
 export async function fetchPack(url: string): Promise<Pack> {
   try {
-    const response = await fetch(url);
+    const [response] = await Promise.all([fetch(url), zstd.init()]);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    return unzipSync(await gunzip(bytes));
+    return unpack(new Uint8Array(await response.arrayBuffer()));
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new Error(`Python could not start, because ${url} did not load: ${reason}`, { cause });
@@ -47,12 +57,7 @@ export async function fetchPack(url: string): Promise<Pack> {
 
 /** Downloads a pack of the same form in the middle of an import. */
 export function fetchPackNow(url: string): Pack {
-  return unzipSync(gunzipSync(fetchNow(url)));
-}
-
-async function gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  return unpack(fetchNow(url));
 }
 
 export function installPack(fs: FileSystem, root: string, pack: Pack, deferred: DeferredPacks) {

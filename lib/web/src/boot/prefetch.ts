@@ -1,6 +1,6 @@
 /** Fills the browser's cache with the notebook's files while someone reads a static page. */
 
-import { wantsToSaveData } from '../shared/network';
+import { wantsToSaveData } from '../shared/device';
 import { siteRoot } from '../shared/site';
 import { warmUpPython } from './warm-up';
 
