@@ -2,13 +2,15 @@
 // folders that share a layer do not import each other.
 const LAYERS = [
   ['shared'],
-  ['ui', 'boot'],
-  ['tab-model'],
+  ['ui'],
+  ['offline'],
+  ['boot', 'tab-model'],
   ['model'],
   ['storage'],
   ['viewer', 'cards'],
   ['kernel'],
   ['lesson'],
+  ['workbench'],
   ['jupyter', 'pages'],
 ];
 

@@ -27,7 +27,7 @@ def write_pages(
 ) -> list[Problem]:
     """Returns a warning for each lesson that failed, whose page has outputs up to that cell."""
     templates = _environment(course)
-    saved = saved_outputs(course.lessons, cache_dir, on_lesson)
+    saved = saved_outputs(course.published, cache_dir, on_lesson)
     shown = Outputs(out_dir)
 
     def write(path: str, template: str, script: str = "page", **values: Any) -> None:
@@ -39,7 +39,7 @@ def write_pages(
     write("icon.svg", "icon.svg")
     write("index.html", "home.html", "home", featured=featured_run(course, saved, shown))
     write("check.html", "check.html", "check")
-    for lesson in course.lessons:
+    for lesson in course.published:
         values = reading_page(course, lesson, saved[lesson.id], shown)
         write(f"read/{lesson.id}.html", "lesson.html", "read", **values)
     if course.glossary:
@@ -47,7 +47,7 @@ def write_pages(
         html = prose.render(inline_images(relink(glossary.source, course, IN_ROOT_PAGE), glossary))
         title = prose.title or "Glossary"
         write("glossary.html", "glossary.html", html=html, title=title, sections=prose.sections)
-    return [problem for lesson in course.lessons if (problem := saved[lesson.id].problem)]
+    return [problem for lesson in course.published if (problem := saved[lesson.id].problem)]
 
 
 def _environment(course: Course) -> Environment:

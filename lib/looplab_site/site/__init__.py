@@ -18,6 +18,7 @@ from looplab_site.site.downloads import licenses_text, practice_model_app
 from looplab_site.site.files import SiteFiles, under
 from looplab_site.site.leaks import refuse_keys
 from looplab_site.site.lessons import checks_sources, lesson_files, notebook_files
+from looplab_site.site.offline import with_offline_copy
 from looplab_site.site.packages import packages_for
 from looplab_site.site.publish import claim, publish
 from looplab_site.site.tab_models import gather_tab_models
@@ -52,14 +53,14 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
             **pages,
             **listing,
             **data,
-            **models.files,
             "downloads/practice_model.pyz": practice_model_app(),
             "licenses.txt": licenses_text(bundles, licenses).encode(),
-            # Without it, GitHub Pages drops files whose names start with an underscore.
-            ".nojekyll": b"",
         }
         with progress("Writing the site"):
-            publish(files, out)
+            files = with_offline_copy(files, bundles.web / "workers")
+            # Models are kept apart, once a learner agrees. Without .nojekyll, GitHub Pages drops
+            # files whose names start with an underscore.
+            publish({**files, **models.files, ".nojekyll": b""}, out)
     problems += models.warnings
     known = lesson_folders(course.folder) | lesson_folders(bundled_lessons_folder())
     missing = (missing_from_site(lesson, known, importable) for lesson in course.published)

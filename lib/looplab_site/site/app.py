@@ -21,7 +21,7 @@ INTERFACE_FILES = Path(__file__).with_name("interface_files.txt")
 
 def app_files(bundles: Bundles, course: Course, checks: Mapping[str, bytes]) -> SiteFiles:
     shell = files_in(bundles.shell)
-    del shell["licenses.json"]
+    del shell["licenses.json"], shell["service-worker.js"]
     kernel = kernel_for(bundles, checks, course.settings.packages)
     config = _config(bundles, course, kernel)
     scripts = _interface_scripts(bundles, config)

@@ -1,6 +1,6 @@
 // Usage: node scripts/bundle.js OUT
-// Writes OUT/assets (page scripts), OUT/boot (starting Python), OUT/extension (the JupyterLite
-// extension) and OUT/licenses.json. Types are not checked here: `npm run lint` does that.
+// Writes OUT/assets (page scripts), OUT/boot (starting Python), OUT/workers (service workers),
+// OUT/extension (the JupyterLite extension) and OUT/licenses.json. `npm run lint` checks the types.
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -126,6 +126,11 @@ try {
       external: ['node:*', 'ws'],
     }),
     bundle({ entryPoints: ['src/boot/early.ts'], outdir: path.join(out, 'boot'), format: 'iife' }),
+    bundle({
+      entryPoints: sources(/^\.\/src\/offline\/workers\/.+-worker\.ts$/),
+      outdir: path.join(out, 'workers'),
+      format: 'iife',
+    }),
     bundleTabModel(bundle, path.join(out, 'assets', 'tab-model')),
     bundleSavedRun(bundle, web, path.join(out, 'assets', 'saved-run.js')),
     bundleExtension(),

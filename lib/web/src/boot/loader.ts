@@ -3,7 +3,6 @@
 import { loadPyodide, type PyodideAPI } from 'pyodide';
 
 import { FileWatcher, type WatchedFileSystem } from './file-watcher';
-import { WARM_UP_WORKER } from './warm-up';
 import {
   DeferredPacks,
   type FileSystem,
@@ -12,6 +11,7 @@ import {
   installPack,
   type Pack,
 } from './packs';
+import { FAILED, STARTED } from './worker-signals';
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
@@ -40,19 +40,26 @@ import looplab_boot; looplab_boot.start()
 // Late enough to leave the network to the interface and to the learner's first cells.
 const BACKGROUND_DELAY_MS = 15_000;
 
+const here = (name: string): string => new URL(name, import.meta.url).href;
+
 /** Starts Python now, and returns the `loadPyodide` that JupyterLite's worker will call later. */
 export function startPython(runtime: Runtime): () => Promise<PyodideAPI> {
-  const python = boot(runtime);
+  const deferred = new DeferredPacks(here);
+  const python = boot(runtime, deferred);
   // JupyterLite hears of a failure when it asks, so it is not an unhandled one.
-  const settled = python.catch(() => undefined);
-  if (self.name === WARM_UP_WORKER) void settled.then(() => self.postMessage('started'));
-  return () => python;
+  python.then(
+    () => self.postMessage(STARTED),
+    () => self.postMessage(FAILED),
+  );
+  return async () => {
+    const pyodide = await python;
+    setTimeout(() => void deferred.fetchAll(), BACKGROUND_DELAY_MS);
+    return pyodide;
+  };
 }
 
-async function boot(runtime: Runtime): Promise<PyodideAPI> {
-  const here = (name: string) => new URL(name, import.meta.url).href;
+async function boot(runtime: Runtime, deferred: DeferredPacks): Promise<PyodideAPI> {
   const core = fetchPack(here(runtime.core));
-  const deferred = new DeferredPacks(here);
   const glue = import(here(`${runtime.pyodide}pyodide.asm.js`)) as Promise<{
     default: NonNullable<Options['createPyodideModule']>;
   }>;
@@ -76,16 +83,15 @@ async function boot(runtime: Runtime): Promise<PyodideAPI> {
     installPack(pyodide.FS as FileSystem, runtime.env.PYTHONPATH, pack, deferred);
   }
   pyodide.registerJsModule('looplab_packs', sitePackages(pyodide.FS as FileSystem));
-  const looplabFileWatcher = new FileWatcher(pyodide.FS as unknown as WatchedFileSystem);
+  const looplabFileWatcher = new FileWatcher(pyodide.FS as WatchedFileSystem);
   Object.assign(self, { looplabFileWatcher });
   pyodide.runPython(START_KERNEL);
-  setTimeout(() => void deferred.fetchAll(), BACKGROUND_DELAY_MS);
   return pyodide;
 }
 
 /** How Python fetches one of the site's packages. Paths in these packs start at the root. */
 function sitePackages(fs: FileSystem) {
-  const urlOf = (name: string) => new URL(`packages/${name}`, import.meta.url).href;
+  const urlOf = (name: string) => here(`packages/${name}`);
   const deferred = new DeferredPacks(urlOf);
   const install = (name: string) => installPack(fs, '', fetchPackNow(urlOf(name)), deferred);
   return { urlOf, install };

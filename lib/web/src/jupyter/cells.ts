@@ -23,6 +23,8 @@ export interface CellContext {
   actions: CellActions;
   python: Python;
   stop: () => unknown;
+  /** Aborts when the notebook closes. */
+  life: AbortSignal;
 }
 
 const RUN_STATES: Record<RunState, string> = {
@@ -160,6 +162,7 @@ export function dressCells(notebook: Notebook, context: CellContext): void {
     const cells = notebook.widgets.filter((cell) => !dressed.has(cell));
     for (const cell of cells) dressed.set(cell, () => undefined);
     await Promise.all(cells.map((cell) => cell.ready));
+    if (notebook.isDisposed) return;
     for (const cell of cells.filter(({ isDisposed }) => !isDisposed)) {
       cell.node.role = 'group';
       if (cell instanceof MarkdownCell) dressProse(cell);
@@ -172,7 +175,7 @@ export function dressCells(notebook: Notebook, context: CellContext): void {
   void dressNew();
   notebook.model?.cells.changed.connect(() => void dressNew());
   context.python.onChange(redraw);
-  onProgressChange(redraw);
+  context.life.addEventListener('abort', onProgressChange(redraw));
   // An arrow key at the edge of an editor carries edit mode into the next cell.
   notebook.activeCellChanged.connect((_, cell) => {
     if (cell instanceof MarkdownCell) notebook.mode = 'command';

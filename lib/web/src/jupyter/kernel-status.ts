@@ -2,6 +2,7 @@
 
 import type { ISessionContext } from '@jupyterlab/apputils';
 
+import { keepSpareWorker } from '../boot/spare-worker';
 import { kernelReady } from '../kernel/ready';
 import type { Lesson } from '../shared/site';
 import * as conditions from '../lesson/browser-notices';
@@ -12,6 +13,9 @@ import { queue } from './executor';
 /** JupyterLite reports no failure to start, so a long wait is the only sign of one. */
 const LOOK_FOR_PROBLEMS_MS = 8_000;
 const SLOW_START_MS = 90_000;
+/** Starting a second Python takes a core for a second or two, so it waits for a pause. */
+const SPARE_AFTER_START_MS = 1500;
+const SPARE_AFTER_RUN_MS = 300;
 
 export class Python {
   private phase: 'starting' | 'up' | 'failed' = 'starting';
@@ -21,6 +25,7 @@ export class Python {
   constructor(
     private readonly session: ISessionContext,
     private readonly lesson: Lesson | undefined,
+    private readonly life: AbortSignal,
   ) {
     this.begin();
     if (!conditions.nameConditionsAtStart(lesson)) this.enter('failed');
@@ -30,8 +35,10 @@ export class Python {
     });
     queue.onChange(() => {
       if (this.phase === 'failed' && queue.busy) queue.stop();
+      if (this.phase === 'up') this.startSpareWhenIdle(SPARE_AFTER_RUN_MS);
       this.announce();
-    });
+    }, life);
+    life.addEventListener('abort', () => this.clearTimers());
   }
 
   get state(): PythonState {
@@ -51,7 +58,7 @@ export class Python {
   private begin(): void {
     this.enter('starting');
     queue.close();
-    const stillStarting = (): boolean => this.phase === 'starting';
+    const stillStarting = (): boolean => this.phase === 'starting' && !this.life.aborted;
     const look = async (): Promise<void> => {
       if (await conditions.nameRuntimeProblem(this.lesson, stillStarting)) this.enter('failed');
     };
@@ -70,10 +77,20 @@ export class Python {
     hideNotice('runtime');
     void kernelReady().then(() => this.phase === 'up' && queue.open());
     void conditions.nameConditionsOnceReady();
+    this.startSpareWhenIdle(SPARE_AFTER_START_MS);
+  }
+
+  private startSpareWhenIdle(delay: number): void {
+    this.clearTimers();
+    if (!queue.busy) this.timers = [window.setTimeout(keepSpareWorker, delay)];
+  }
+
+  private clearTimers(): void {
+    this.timers.forEach((timer) => clearTimeout(timer));
   }
 
   private enter(phase: typeof this.phase): void {
-    this.timers.forEach((timer) => clearTimeout(timer));
+    this.clearTimers();
     this.phase = phase;
     if (phase === 'failed') queue.stop();
     this.announce();

@@ -9,7 +9,6 @@ import { openHandIn, openMyWork } from '../storage/work-element';
 import { isOwnNotebook } from '../storage/working-folder';
 import { Header } from '../lesson/header';
 import { lessonEnd } from '../lesson/lesson-end';
-import { handleLinks } from '../lesson/links';
 import type { MenuItem } from '../lesson/menu';
 import { hideNotice, noticeArea, showNotice } from '../ui/notices';
 import { urlOf, type Place } from '../lesson/position';
@@ -18,7 +17,7 @@ import type { SavedLesson } from '../lesson/saved-lesson';
 import { CellActions } from './cell-actions';
 import { dressCells } from './cells';
 import { queue } from './executor';
-import { bindKeys } from './shortcuts';
+import { addCommand, bindKeys } from './shortcuts';
 import { Python } from './kernel-status';
 import { keepSaved } from './saving';
 import { workbenchItems } from './workbench-menu';
@@ -34,21 +33,19 @@ export class LessonPage {
     private readonly panel: NotebookPanel,
     private readonly saved: SavedLesson,
     private readonly place: Place,
+    /** Aborts when another notebook takes this one's place. */
+    private readonly life: AbortSignal,
   ) {
     this.actions = new CellActions(panel);
-    this.python = new Python(panel.sessionContext, place.lesson);
-    keepSaved(panel, saved, this.stop);
+    this.python = new Python(panel.sessionContext, place.lesson, life);
+    keepSaved(panel, saved, this.stop, life);
     this.addCommands();
     this.addHeader();
     this.addEnd();
     this.followRuns();
-    bindKeys(app, this.actions);
-    dressCells(panel.content, { actions: this.actions, python: this.python, stop: this.stop });
-    handleLinks(
-      () => saved.flush(),
-      (hash) => panel.setFragment(hash),
-    );
-    if (location.hash) panel.setFragment(location.hash);
+    const { actions, python, stop } = this;
+    bindKeys(app, actions, life);
+    dressCells(panel.content, { actions, python, stop, life });
   }
 
   private readonly stop = (): void => {
@@ -68,30 +65,31 @@ export class LessonPage {
   };
 
   private addCommands(): void {
-    const { commands } = this.app;
-    commands.addCommand('looplab:restart', { execute: this.restart });
-    commands.addCommand('docmanager:save', {
-      execute: async () => void (await this.saved.flush()),
-    });
-    commands.commandExecuted.connect((_, { id }) => id === INTERRUPT && queue.stop());
-    document.addEventListener('looplab-stop', () => queue.stop());
+    const { app, life, panel } = this;
+    addCommand(app, 'looplab:restart', this.restart, life);
+    addCommand(app, 'docmanager:save', async () => void (await this.saved.flush()), life);
+    // Lumino lets go of a connection when its second argument is disposed.
+    app.commands.commandExecuted.connect((_, { id }) => id === INTERRUPT && queue.stop(), panel);
+    document.addEventListener('looplab-stop', () => queue.stop(), { signal: life });
   }
 
   private addHeader(): void {
-    const { actions, python, saved } = this;
-    const header = new Header(this.place, {
+    const { actions, python, saved, life } = this;
+    const controls = {
       run: () => actions.runAndAdvance(),
       runAll: () => actions.runAll(),
       stop: this.stop,
       restart: this.restart,
       skip: () => actions.move(0),
       menu: () => this.menuItems(),
-    });
+    };
+    const header = new Header(this.place, controls, life);
     const drawPython = (): void => header.showPython(python.state, queue.busy);
     python.onChange(drawPython);
     drawPython();
-    watchSaving(saved, () => header.showSaving(saved.state));
+    watchSaving(saved, () => header.showSaving(saved.state), life);
     document.body.prepend(header.node, noticeArea);
+    life.addEventListener('abort', () => header.node.remove());
   }
 
   private menuItems(): MenuItem[][] {
@@ -117,6 +115,7 @@ export class LessonPage {
       ],
       [
         ...(lesson ? [item('Read without Python', () => read(lesson.page))] : []),
+        item('Make available offline…', () => read('index.html#offline')),
         item('Glossary', () => window.open(urlOf('glossary.html'), '_blank', 'noopener')),
       ],
     ];
@@ -130,7 +129,7 @@ export class LessonPage {
   private addEnd(): void {
     const { lesson, next } = this.place;
     if (!lesson) return;
-    const end = lessonEnd(lesson, next);
+    const end = lessonEnd(lesson, next, this.life);
     // Jupyter pulls any focus outside its cells back to one of them.
     for (const type of ['focusin', 'mousedown', 'keydown']) {
       end.addEventListener(type, (event) => event.stopPropagation());
@@ -145,6 +144,6 @@ export class LessonPage {
       if (queue.busy && !wasBusy) hideNotice('restarted');
       if (wasBusy && !queue.busy && lesson) recordStart(lesson.id);
       wasBusy = queue.busy;
-    });
+    }, this.life);
   }
 }

@@ -27,7 +27,12 @@ export function contentProvider(lesson: SavedLesson, content: Notebook): IConten
   };
 }
 
-export function keepSaved(panel: NotebookPanel, lesson: SavedLesson, stop: () => void): void {
+export function keepSaved(
+  panel: NotebookPanel,
+  lesson: SavedLesson,
+  stop: () => void,
+  signal: AbortSignal,
+): void {
   const { model } = panel.context;
   lesson.attach({
     read: () => model.toJSON() as unknown as Notebook,
@@ -51,13 +56,13 @@ export function keepSaved(panel: NotebookPanel, lesson: SavedLesson, stop: () =>
   const catchUp = async (): Promise<void> => {
     if (!queue.busy && (await lesson.catchUp())) tellCaughtUp();
   };
-  addEventListener('focus', () => void catchUp());
-  document.addEventListener('visibilitychange', () => {
-    void (document.hidden ? lesson.flush() : catchUp());
-  });
-  addEventListener('beforeunload', (event) => {
+  const onVisibility = (): void => void (document.hidden ? lesson.flush() : catchUp());
+  const onUnload = (event: Event): void => {
     void lesson.flush();
     // The browser then asks before leaving, and the save finishes meanwhile.
     if (lesson.atRisk) event.preventDefault();
-  });
+  };
+  addEventListener('focus', () => void catchUp(), { signal });
+  document.addEventListener('visibilitychange', onVisibility, { signal });
+  addEventListener('beforeunload', onUnload, { signal });
 }

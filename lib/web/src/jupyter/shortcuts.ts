@@ -12,14 +12,25 @@ const SELECTED = `${CELL}:focus`;
 const EDITOR = '.jp-Notebook.jp-mod-editMode .jp-InputArea-editor';
 const AFTER_A_WORD = `${EDITOR}.jp-mod-completer-enabled:not(.jp-mod-at-line-beginning)`;
 
-export function bindKeys({ commands }: JupyterFrontEnd, actions: CellActions): void {
+/** Adds a command that lasts until `signal` aborts, and gives its id. */
+export function addCommand(
+  { commands }: JupyterFrontEnd,
+  id: string,
+  execute: () => unknown,
+  signal: AbortSignal,
+): string {
+  const command = commands.addCommand(id, { execute });
+  signal.addEventListener('abort', () => command.dispose());
+  return id;
+}
+
+export function bindKeys(app: JupyterFrontEnd, actions: CellActions, signal: AbortSignal): void {
   const bind = (keys: string, selector: string, command: string): void => {
-    commands.addKeyBinding({ keys: [keys], selector, command });
+    const binding = app.commands.addKeyBinding({ keys: [keys], selector, command });
+    signal.addEventListener('abort', () => binding.dispose());
   };
-  const own = (name: string, execute: () => unknown): string => {
-    commands.addCommand(`looplab:${name}`, { execute });
-    return `looplab:${name}`;
-  };
+  const own = (name: string, execute: () => unknown): string =>
+    addCommand(app, `looplab:${name}`, execute, signal);
   bind(
     'Shift Enter',
     CELL,
@@ -52,5 +63,6 @@ export function bindKeys({ commands }: JupyterFrontEnd, actions: CellActions): v
   addEventListener('keydown', () => document.body.classList.add('ll-keyboard'), {
     once: true,
     capture: true,
+    signal,
   });
 }

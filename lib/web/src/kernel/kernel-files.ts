@@ -3,7 +3,7 @@
 import { toBase64 } from '../shared/base64';
 import type { MirroredStore, SaveFiles } from '../shared/file-changes';
 import { asRecord, asText } from '../shared/json';
-import { loadCourse, siteRoot, type DataFile } from '../shared/site';
+import { lessonWithId, loadCourse, siteRoot, type DataFile } from '../shared/site';
 import { joined } from '../storage/working-folder';
 import { FileSync } from './file-sync';
 import type { FileNews, SaveFailures } from './protocol';
@@ -20,8 +20,7 @@ export interface FolderSetup {
 /** `details` is the notebook's `looplab` metadata. A copy of a lesson gets its files too. */
 export async function folderSetup(details: unknown): Promise<FolderSetup> {
   const [lesson, folder] = [asText(asRecord(details).id), asText(asRecord(details).folder)];
-  const lessons = (await loadCourse().catch(() => null))?.lessons ?? [];
-  const files = lessons.find(({ id }) => id === lesson)?.files ?? [];
+  const files = lessonWithId(await loadCourse().catch(() => null), lesson)?.files ?? [];
   const given = files.map((file) => ({ ...file, name: joined(folder, file.name) }));
   return { lesson, folder, given };
 }

@@ -41,7 +41,7 @@ export function nameConditionsAtStart(lesson: Lesson | undefined): boolean {
 
 /** What is looked at once Python has started, so as not to slow it. */
 export async function nameConditionsOnceReady(): Promise<void> {
-  show(await probes.probeServiceWorker({ register: false }));
+  show(await probes.probeServiceWorker());
   const storage = await probes.probeStorage();
   // A failure to save has its own notice, at the moment that it happens.
   if (storage.status === 'warn') show(storage);

@@ -41,7 +41,7 @@ function neighbour(direction: 'previous' | 'next', lesson: Lesson | undefined): 
   return h('a', { class: 'll-quiet', href, title: label, 'aria-label': label }, icon(direction));
 }
 
-function progressOf(lesson: Lesson): HTMLElement {
+function progressOf(lesson: Lesson, life: AbortSignal): HTMLElement {
   const node = h('span', { class: 'll-progress', role: 'status' });
   const draw = (): void => {
     const { state, passed, required } = lessonProgress(lesson);
@@ -55,7 +55,7 @@ function progressOf(lesson: Lesson): HTMLElement {
     node.replaceChildren(...(state === 'done' ? [icon('check')] : []), text);
   };
   draw();
-  onProgressChange(draw);
+  life.addEventListener('abort', onProgressChange(draw));
   return node;
 }
 
@@ -70,7 +70,8 @@ export class Header {
   private readonly saved = h('span', { class: 'll-saved' });
   private readonly stop: HTMLButtonElement;
 
-  constructor({ courseTitle, title, lesson, previous, next }: Place, actions: HeaderActions) {
+  constructor(place: Place, actions: HeaderActions, life: AbortSignal) {
+    const { courseTitle, title, lesson, previous, next } = place;
     const number = lesson && numberOf(lesson);
     const home = {
       href: urlOf('index.html'),
@@ -100,7 +101,7 @@ export class Header {
           'div',
           { class: 'll-where' },
           h('span', { class: 'll-title' }, number && `${number}. `, title),
-          h('span', { class: 'll-under' }, lesson && progressOf(lesson), this.saved),
+          h('span', { class: 'll-under' }, lesson && progressOf(lesson, life), this.saved),
         ),
         neighbour('next', next),
       ),
@@ -119,7 +120,7 @@ export class Header {
           actions.restart,
         ),
       ),
-      menu(actions.menu),
+      menu(actions.menu, life),
     );
     this.showPython('starting');
   }

@@ -14,9 +14,14 @@ function summary(lesson: Lesson): string {
   return required - passed === 1 ? 'One exercise to go' : `${required - passed} exercises to go`;
 }
 
-export function lessonEnd(lesson: Lesson, next: Lesson | undefined): HTMLElement {
+export function lessonEnd(
+  lesson: Lesson,
+  next: Lesson | undefined,
+  life: AbortSignal,
+): HTMLElement {
   const heading = h('h2', { id: 'll-end-title' }, summary(lesson));
-  onProgressChange(() => (heading.textContent = summary(lesson)));
+  const redraw = () => (heading.textContent = summary(lesson));
+  life.addEventListener('abort', onProgressChange(redraw));
   const href = urlOf(next?.notebook ?? 'index.html#workbench');
   return h(
     'section',

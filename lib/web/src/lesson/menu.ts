@@ -9,7 +9,7 @@ export interface MenuItem {
 }
 
 /** `groups` is asked each time that the menu opens. */
-export function menu(groups: () => MenuItem[][]): HTMLElement {
+export function menu(groups: () => MenuItem[][], signal: AbortSignal): HTMLElement {
   const list = h('div', { class: 'll-menu-list', id: 'll-menu-list', hidden: true });
   const button = h(
     'button',
@@ -52,7 +52,7 @@ export function menu(groups: () => MenuItem[][]): HTMLElement {
     const closeIfOutside = ({ target }: Event): void => {
       if (!node.contains(target as Node)) setOpen(false);
     };
-    document.addEventListener(type, closeIfOutside, true);
+    document.addEventListener(type, closeIfOutside, { capture: true, signal });
   }
   return node;
 }

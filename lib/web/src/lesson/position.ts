@@ -1,6 +1,7 @@
 /** Where a notebook stands in the course. */
 
-import { siteRoot, type Course, type Lesson } from '../shared/site';
+import { lessonWithId, siteRoot, type Course, type Lesson } from '../shared/site';
+import { chosenRoute, lessonsOf } from '../storage/route';
 
 export interface Place {
   courseTitle: string;
@@ -12,11 +13,15 @@ export interface Place {
 }
 
 export function placeOf(path: string, course: Course | null): Place {
-  const lessons = course?.lessons ?? [];
-  const index = lessons.findIndex(({ id }) => `${id}.ipynb` === path);
+  const name = path.replace(/\.ipynb$/, '');
+  const lesson = lessonWithId(course, name);
   const courseTitle = course?.title ?? 'Course';
-  if (index < 0) return { courseTitle, title: path.replace(/\.ipynb$/, '') };
-  const [previous, lesson, next] = [-1, 0, 1].map((step) => lessons[index + step]);
+  if (!course || !lesson) return { courseTitle, title: name.replace(/^notebooks\//, '') };
+  // Off the learner's route, the neighbours are the course's own.
+  const route = lessonsOf(course, chosenRoute());
+  const order = route.includes(lesson) ? route : course.lessons;
+  const index = order.indexOf(lesson);
+  const [previous, next] = index < 0 ? [] : [order[index - 1], order[index + 1]];
   return { courseTitle, title: lesson.title, lesson, previous, next };
 }
 

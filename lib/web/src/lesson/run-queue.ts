@@ -39,8 +39,9 @@ export class RunQueue<Cell extends object> {
     return this.outcomes.get(cell) ?? 'idle';
   }
 
-  onChange(listener: () => void): void {
+  onChange(listener: () => void, until?: AbortSignal): void {
     this.listeners.add(listener);
+    until?.addEventListener('abort', () => this.listeners.delete(listener));
   }
 
   /** Tells the queue of a cell that needs no Python, since it counts towards the batch. */

@@ -77,13 +77,13 @@ function showSaveTrouble(lesson: SavedLesson): void {
   }
 }
 
-export function watchSaving(lesson: SavedLesson, onChange: () => void): void {
+export function watchSaving(lesson: SavedLesson, onChange: () => void, life: AbortSignal): void {
   lesson.onStateChange = () => {
     showSaveTrouble(lesson);
     onChange();
   };
   lesson.onStateChange();
-  onProgressChange(() => {
+  const stop = onProgressChange(() => {
     if (progressIsStored() || lesson.state === 'failed') return hideNotice('progress');
     showNotice({
       id: 'progress',
@@ -93,6 +93,7 @@ export function watchSaving(lesson: SavedLesson, onChange: () => void): void {
       actions: [{ label: 'Download a backup', run: backUp }],
     });
   });
+  life.addEventListener('abort', stop);
 }
 
 export function tellCaughtUp(): void {

@@ -66,6 +66,17 @@ export function loadCourse(): Promise<Course> {
   return course;
 }
 
+/** Whether the site is still the one that this page loaded. With no network, it counts as that. */
+export function isLatestBuild(): Promise<boolean> {
+  const both = Promise.all([loadCourse(), fetchCourse()]);
+  return both.then(([loaded, served]) => loaded.build === served.build).catch(() => true);
+}
+
+/** A lesson or a project, by its id. */
+export function lessonWithId(course: Course | null | undefined, id: string): Lesson | undefined {
+  return course?.lessons.concat(course.projects).find((lesson) => lesson.id === id);
+}
+
 async function fetchCourse(): Promise<Course> {
   const url = new URL('course.json', siteRoot());
   // Always ask the server, or an instructor's update would wait for the HTTP cache to expire.

@@ -1,6 +1,7 @@
 /** Probes for what can go wrong on a learner's browser or network, each named with what still works. */
 
-import { siteRoot, storageName } from '../shared/site';
+import { ensureServiceWorker } from '../offline/registration';
+import { storageName } from '../shared/site';
 import { findRuntimeProblems } from './runtime-files';
 import { describeStorageError, isStorageFull, withStore } from './stores';
 
@@ -60,30 +61,16 @@ export function probeFrame(): Condition {
   return { id: 'frame', title: 'Frames', ...finding };
 }
 
-async function serviceWorkerWorks(register: boolean): Promise<boolean> {
-  try {
-    const app = new URL('app/', siteRoot());
-    if (await navigator.serviceWorker.getRegistration(app)) return true;
-    // The address that JupyterLite itself registers.
-    const script = new URL('service-worker.js?enableCache=false', app);
-    return register && Boolean(await navigator.serviceWorker.register(script));
-  } catch {
-    return false;
-  }
-}
-
-/** With `register` off, it only looks for the worker that a notebook has registered. */
-export async function probeServiceWorker({ register = true } = {}): Promise<Condition> {
+export async function probeServiceWorker(): Promise<Condition> {
   const cause = window.isSecureContext
     ? 'This browser blocks service workers here.'
     : 'The site is on plain http, where browsers allow no service worker.';
-  const finding =
-    window.crossOriginIsolated || (await serviceWorkerWorks(register))
-      ? fine("Python's input() works.")
-      : warn(
-          `${cause} Python's input() cannot work.`,
-          'No lesson needs it. In your own code, use await ask("...") in its place.',
-        );
+  const finding = (await ensureServiceWorker())
+    ? fine("Python's input() works.")
+    : warn(
+        `${cause} Python's input() cannot work.`,
+        'No lesson needs it. In your own code, use await ask("...") in its place.',
+      );
   return { id: 'service-worker', title: 'Service worker', ...finding };
 }
 

@@ -58,3 +58,7 @@ export function hideNotice(id: string): void {
   node?.remove();
   shown.delete(id);
 }
+
+export function hideAllNotices(): void {
+  for (const id of shown.keys()) hideNotice(id);
+}

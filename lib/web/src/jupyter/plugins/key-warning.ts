@@ -37,6 +37,7 @@ function watch({ content: notebook }: NotebookPanel): void {
     warned = found;
   };
   let timer = setTimeout(look, PAUSE_MS);
+  notebook.disposed.connect(() => clearTimeout(timer));
   notebook.modelContentChanged.connect(() => {
     clearTimeout(timer);
     timer = setTimeout(look, PAUSE_MS);

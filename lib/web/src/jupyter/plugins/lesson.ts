@@ -6,7 +6,6 @@ import {
   INotebookCellExecutor,
   INotebookTracker,
   INotebookWidgetFactory,
-  type NotebookPanel,
   type NotebookWidgetFactory,
 } from '@jupyterlab/notebook';
 import { IUrlResolverFactory } from '@jupyterlab/rendermime';
@@ -14,18 +13,12 @@ import { IDefaultDrive } from '@jupyterlab/services';
 import type { BrowserStorageDrive } from '@jupyterlite/services';
 
 import { h } from '../../ui/dom';
-import { loadCourse } from '../../shared/site';
 import { executor } from '../executor';
-import { LessonPage } from '../lesson-page';
-import { OPEN_IN_THIS_TAB, storageOpened } from '../private-api';
-import { contentProvider } from '../saving';
+import { LessonStage } from '../lesson-stage';
+import { handleLinks } from '../../lesson/links';
+import { Navigation, notebookAt } from '../../lesson/navigation';
 import { showMissing } from '../../lesson/not-found';
-import { placeOf } from '../../lesson/position';
-import { tellArrival } from '../../lesson/save-notices';
-import { SavedLesson } from '../../lesson/saved-lesson';
 import styles from '../../lesson/styles/index.css';
-
-const PROVIDER = 'looplab';
 
 const cellExecutor: JupyterFrontEndPlugin<INotebookCellExecutor> = {
   id: 'looplab:cell-executor',
@@ -48,33 +41,16 @@ const plainLinks: JupyterFrontEndPlugin<IUrlResolverFactory> = {
   }),
 };
 
-async function openLesson(
-  app: JupyterFrontEnd,
-  documents: IDocumentManager,
-  factory: NotebookWidgetFactory,
-  drive: BrowserStorageDrive,
-): Promise<void> {
-  const path = new URLSearchParams(location.search).get('path') ?? '';
-  const saved = new SavedLesson(path);
-  const [course, loaded] = await Promise.all([
-    loadCourse().catch(() => null),
-    path ? saved.load(storageOpened(drive)) : null,
-    app.started,
-  ]);
-  if (!loaded) {
+async function openFirstLesson(app: JupyterFrontEnd, stage: LessonStage): Promise<void> {
+  const path = notebookAt(location.href);
+  const show = path && (await stage.prepare(path));
+  if (!show) {
     const text = `This course has no lesson "${path}". It may have been renamed or left out.`;
     return showMissing('No such lesson', path ? text : 'This address does not name a lesson.');
   }
-  drive.contentProviderRegistry?.register(PROVIDER, contentProvider(saved, loaded.content));
-  factory.contentProviderId = PROVIDER;
-  const panel = documents.open(path, factory.name, undefined, OPEN_IN_THIS_TAB) as NotebookPanel;
-  panel.toolbar.hide();
-  await panel.context.ready;
-
-  const place = placeOf(path, course);
-  document.title = `${place.title} · ${place.courseTitle}`;
-  new LessonPage(app, panel, saved, place);
-  tellArrival(saved, loaded.arrival);
+  await show();
+  const navigation = new Navigation(stage);
+  handleLinks((address) => navigation.go(address));
   // Jupyter lays itself out in pixels, and the header and notices change the room that it has.
   new ResizeObserver(() => app.shell.update()).observe(app.shell.node);
 }
@@ -91,7 +67,7 @@ const lesson: JupyterFrontEndPlugin<void> = {
     drive: BrowserStorageDrive,
   ) {
     document.head.append(h('style', null, styles));
-    void openLesson(app, documents, factory, drive)
+    void openFirstLesson(app, new LessonStage(app, documents, factory, drive))
       .catch((error: unknown) => {
         console.error(error);
         const reason = error instanceof Error ? error.message.replace(/\.?$/, '.') : '';

@@ -4,7 +4,7 @@ import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
 import { ILatexTypesetter } from '@jupyterlab/rendermime';
 
-import { loadCourse } from '../../shared/site';
+import { lessonWithId, loadCourse } from '../../shared/site';
 import { typeset } from '../../ui/math';
 
 // Jupyter's own renderers set `data-mime-type`. Our cards do not, and mark their own parts.
@@ -22,7 +22,7 @@ async function watch({ content, context }: NotebookPanel): Promise<void> {
   mark();
   // The page has the course's language already, which is enough if this fails.
   const course = await loadCourse().catch(() => undefined);
-  const lesson = course?.lessons.find(({ id }) => `${id}.ipynb` === context.path);
+  const lesson = lessonWithId(course, context.path.replace(/\.ipynb$/, ''));
   if (lesson?.language) document.documentElement.lang = lesson.language;
 }
 

@@ -1,11 +1,12 @@
-/** Registers the Python kernel in place of JupyterLite's plugin, to give it the early worker. */
+/** Registers the Python kernel in place of JupyterLite's plugin, to give it the spare worker. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { PageConfig } from '@jupyterlab/coreutils';
-import { IServiceWorkerManager } from '@jupyterlite/apputils';
 import { PyodideKernel } from '@jupyterlite/pyodide-kernel';
 import { IKernelSpecs } from '@jupyterlite/services';
 
+import { takeWorker } from '../../boot/spare-worker';
+import { PAGE_ID } from '../page-id';
 import { withoutIsolation } from '../private-api';
 
 /** Written by looplab_site/site/kernel.py. */
@@ -15,11 +16,8 @@ type Settings = Pick<
 >;
 
 class PythonKernel extends PyodideKernel {
-  /** Only the first kernel finds an early worker. A restart gets JupyterLite's own. */
-  protected override initWorker(options: PyodideKernel.IOptions): Worker {
-    const early = window.looplabEarlyWorker;
-    delete window.looplabEarlyWorker;
-    return early ?? super.initWorker(options);
+  protected override initWorker(): Worker {
+    return takeWorker();
   }
 }
 
@@ -28,8 +26,7 @@ const pythonKernel: JupyterFrontEndPlugin<void> = {
   description: 'Runs Python in the worker that the page has already started.',
   autoStart: true,
   requires: [IKernelSpecs],
-  optional: [IServiceWorkerManager],
-  activate(app, specs: IKernelSpecs, serviceWorker: IServiceWorkerManager | null) {
+  activate(app, specs: IKernelSpecs) {
     const settings = JSON.parse(PageConfig.getOption('looplabKernel')) as Settings;
     specs.register({
       spec: {
@@ -47,7 +44,7 @@ const pythonKernel: JupyterFrontEndPlugin<void> = {
           contentsManager: app.serviceManager.contents,
           // Python keeps /drive in memory. Only its input() goes through the service worker.
           mountDrive: false,
-          browsingContextId: serviceWorker?.browsingContextId,
+          browsingContextId: PAGE_ID,
         };
         return Promise.resolve(withoutIsolation(() => new PythonKernel(options)));
       },

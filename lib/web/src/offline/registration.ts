@@ -1,0 +1,63 @@
+/** The site's one service worker registration, which holds either of its two workers. */
+
+import { siteRoot } from '../shared/site';
+import { OFFLINE_WORKER, offlineName, PLAIN_WORKER, type ToWorker } from './protocol';
+
+const TAKE_OVER_MS = 2000;
+
+/** A registration with a wider scope belongs to another site on this origin. */
+async function registrationAt(scope: URL): Promise<ServiceWorkerRegistration | undefined> {
+  const found = await navigator.serviceWorker.getRegistration(scope);
+  return found?.scope === scope.href ? found : undefined;
+}
+
+/** Undefined too where the browser allows no service worker. */
+export function registration(): Promise<ServiceWorkerRegistration | undefined> {
+  return registrationAt(siteRoot()).catch(() => undefined);
+}
+
+export function servesOffline(worker: ServiceWorker | null | undefined): worker is ServiceWorker {
+  return worker?.scriptURL.endsWith(`/${OFFLINE_WORKER}`) ?? false;
+}
+
+export function tell(worker: ServiceWorker | null | undefined, message: ToWorker): void {
+  worker?.postMessage(message);
+}
+
+async function register(script: string): Promise<ServiceWorkerRegistration> {
+  // Version 0.1 left JupyterLite's worker here, and the narrower scope would win for notebooks.
+  await (await registrationAt(new URL('app/', siteRoot())))?.unregister();
+  return navigator.serviceWorker.register(new URL(script, siteRoot()));
+}
+
+/** Registers the plain worker, unless the site has one. Says whether it has one now. */
+export async function ensureServiceWorker(): Promise<boolean> {
+  const ensured = (await registration()) ?? register(PLAIN_WORKER);
+  return Promise.resolve(ensured).then(Boolean, () => false);
+}
+
+export function startOfflineCopy(): Promise<ServiceWorkerRegistration> {
+  return register(OFFLINE_WORKER);
+}
+
+export async function removeOfflineCopy(): Promise<void> {
+  await (await registration())?.unregister();
+  await caches.delete(offlineName(siteRoot()));
+}
+
+/** A newer version of the offline copy, which is whole and waits for the old one's tabs to go. */
+export async function waitingVersion(): Promise<ServiceWorker | undefined> {
+  const { active, waiting } = (await registration()) ?? {};
+  return servesOffline(active) && waiting ? waiting : undefined;
+}
+
+/** Reloads into the waiting version. Resolves if there is none, or another tab is in the way. */
+export async function switchToWaitingVersion(): Promise<void> {
+  const waiting = await waitingVersion();
+  if (!waiting) return;
+  waiting.addEventListener('statechange', () => {
+    if (waiting.state === 'activated') location.reload();
+  });
+  tell(waiting, 'take-over');
+  await new Promise((resolve) => setTimeout(resolve, TAKE_OVER_MS));
+}
