@@ -173,7 +173,8 @@ def _settled(found: Match | None, results: list[Result]) -> bool:
 
 
 def ask_for(found: Match, wanted: Parameter) -> Declined:
-    text = ASKING_FOR.format(f'"{wanted.label}" value' if wanted.role else wanted.label)
+    is_noun = not wanted.role and wanted.kind != "boolean" and len(wanted.label) > 1
+    text = ASKING_FOR.format(wanted.label if is_noun else f'"{wanted.label}" value')
     if wanted.choices:
         text += f" It can be {join_naturally(map(str, wanted.choices[:12]), 'or')}."
     return Declined(text, f"{found.signature.name} needs a value for {wanted.label}", kind="")

@@ -3,7 +3,6 @@
 import random
 from dataclasses import replace
 
-from . import skills
 from .answers.declining import other_language
 from .answers.instructions import Instructions
 from .answers.recall import Knowledge
@@ -14,12 +13,19 @@ from .language.clauses import read_clauses
 from .language.text import shorten
 from .planning import Planner
 from .schemas import conform
+from .skills.classify import classify, judge
+from .skills.draft import draft
+from .skills.repair import repair
+from .skills.structured import extract, shape
+from .skills.structured.extraction import Source, extract_fields
+from .skills.summarise import summarise
 from .tools.choosing import Toolbox
 from .tools.signatures import signature_of
 from .tools.suggestions import suggest
 from .types import Answer, Call, Decision, Prompt
 
 MOST_CALLS = 20
+_SKILLS = (repair, summarise, draft, judge, classify, extract)
 _LEAD_INS = ("", "Sure. ", "Here you are. ", "All right. ")
 _FORBIDDEN = Answer("I can't finish without a tool.", "tool_choice forbids a call", "", "unknown")
 
@@ -28,25 +34,24 @@ def decide(prompt: Prompt) -> Decision:
     """What to say or call next. The same prompt, seed included, always gives the same."""
     conversation, instructions = Conversation.read(prompt.messages), Instructions()
     instructions.read_system(conversation.system)
-    decision = skills.attempt(prompt)
+    skill, decision = next(((s, d) for s in _SKILLS if (d := s(prompt))), (extract, None))
     spoken = replace(prompt, messages=tuple(m for m in prompt.messages if m.role != "system"))
     if decision is None:
         decision = _follow(prompt, conversation, instructions)
-    elif not (prompt.tools or decision.declined) and skills.attempt(spoken) == decision:
+    elif not (prompt.tools or decision.declined) and skill(spoken) == decision:
         # The same decision without the system prompt shows that it had no effect.
         rules = [text for kind, (_, text) in instructions.rules.items() if kind != "usual"]
         unfollowed = (*decision.unfollowed, *instructions.unfollowed, *rules)
         decision = replace(decision, unfollowed=unfollowed)
-    return skills.shape(prompt, decision)
+    return shape(prompt, decision)
 
 
 def _follow(prompt: Prompt, conversation: Conversation, instructions: Instructions) -> Decision:
     chance = random.Random(f"{prompt.seed} {conversation.current.said!a}")
     varies, may_call = chance.random() < prompt.temperature, prompt.tool_choice != "none"
     results = conversation.current.results
-    offered = [
-        t for t in prompt.tools if prompt.forced_tool in (None, t.name) and (may_call or results)
-    ]
+    usable = prompt.tools if may_call or results else ()
+    offered = [tool for tool in usable if prompt.forced_tool in (None, tool.name)]
     toolbox = Toolbox(list(map(signature_of, offered)), chance if varies else None)
     for turn in conversation.earlier:
         instructions.take(turn.said)
@@ -84,7 +89,7 @@ def _demanded(toolbox: Toolbox, message: str) -> tuple[Call, str]:
     matches = [found for clause in clauses for found in toolbox.matches(clause)]
     nearest = max(matches, key=lambda found: (len(found.topic), len(found.values)))
     tool = nearest.signature.tool
-    arguments = skills.extract_fields(tool.parameters, skills.Source(message))
+    arguments = extract_fields(tool.parameters, Source(message))
     arguments |= {} if nearest.leftover else nearest.arguments()[0]
     arguments, invented = conform(arguments, tool.parameters | {"type": "object"})
     why = f"tool_choice demands a call, and {tool.name} is the nearest on offer"

@@ -60,17 +60,10 @@ def _replaced(request: str, fragment: str, previous: Turn) -> str:
         return ""
     tokens = clauses[0].tokens
     sent = {str(v).lower() for r in previous.results for _, v in fields_of(r.call.arguments)}
-    alike = [
-        (place, token)
-        for place, token in enumerate(tokens)
-        if _sort_of(token) == _sort_of(new)
-        and (token.is_value or token.word in sent or (not sent and token is tokens[-1]))
-    ]
-    for word in lead:
-        if word.word not in word_set("article"):
-            alike = [
-                (n, t) for n, t in alike if word.term in [x.term for x in tokens[max(0, n - 2) : n]]
-            ]
+    alike = [(n, t) for n, t in enumerate(tokens) if _sort_of(t) == _sort_of(new)]
+    alike = [(n, t) for n, t in alike if t.is_value or t.word in (sent or [tokens[-1].word])]
+    for term in (word.term for word in lead if word.word not in word_set("article")):
+        alike = [(n, t) for n, t in alike if term in [x.term for x in tokens[max(0, n - 2) : n]]]
     if len(alike) == 1:
         return request[: alike[0][1].start] + new.text + request[alike[0][1].end :]
     if not alike and lead and lead[0].word in word_set("preposition"):

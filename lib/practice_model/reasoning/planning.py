@@ -8,9 +8,9 @@ from functools import partial
 
 from .acting import Actor, ask_for
 from .answers import arithmetic
+from .answers.almanac import is_courtesy, small_talk
 from .answers.declining import Declined, cannot_follow, not_followed
 from .answers.recall import Knowledge, fact_in, name_in
-from .answers.small_talk import is_courtesy, small_talk
 from .language.clauses import Clause, question_of, read_clauses, with_it_named
 from .language.lexicon import GRAMMAR, RESERVED, word_set
 from .tools.choosing import Toolbox
@@ -102,16 +102,23 @@ class Planner:
             before = self._steps[-1].clause if self._steps else None
             whole = toolbox.choose_whole(with_it_named(clause, before))
             if found and not (whole and whole.topic):
+                earlier = self._steps[:]  # Asking is in vain if a remark would stop it anyway.
+                self._steps.append(Step(clause, lambda: None, True, found.signature.changes))
+                for step in earlier:
+                    self._check_remark(step, True)
                 raise ask_for(found, lacking[0])
             found = whole
         if not found:
             self.nearest = toolbox.nearest(clause)
             raise not_followed(clause, self.nearest, bool(toolbox.signatures))
         changes = found.signature.changes and not found.signature.relays
-        if changes and found.rival:
+        if found.rival and (changes or found.topic == [""]):
             self.nearest, both = found, f"{found.signature.name} and {found.rival}"
             text = f"That fits {both} equally well, so I did nothing."
             raise Declined(text, f"which of {both} was meant", "words")
+        if changes and (rule := self._knowledge.instructions.limit_on(found.signature.verbs)):
+            text = f'I did nothing, because I can\'t tell whether this rule allows it: "{rule}"'
+            raise Declined(text, "the system prompt limits that action")
         return Step(clause, partial(actor.act, found), True, changes)
 
     def _test(self, clause: Clause, condition: Clause) -> Callable[[], bool]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +11,6 @@ from .types import Json
 
 _TYPES = {dict: "object", list: "array", str: "string", int: "integer", float: "number"}
 _TYPES |= {bool: "boolean", type(None): "null"}
-_REPEATED_GROUP = re.compile(r"\)[*+{]")
 # A schema can demand the impossible, such as an object that must contain itself.
 _MOST_VALUES, _DEEPEST = 5000, 40
 
@@ -32,9 +32,8 @@ def resolve(schema: Any, root: Json, depth: int = 3) -> Json:
     branches = schema["anyOf"] if isinstance(schema.get("anyOf"), list) else []
     inner = next((one for one in branches if one != {"type": "null"}), None)
     inner = _target(schema["$ref"], root) if "$ref" in schema else inner
-    return resolve(inner, root, depth - 1) | {
-        k: schema[k] for k in schema.keys() - {"$ref", "anyOf"}
-    }
+    own = {key: schema[key] for key in schema.keys() - {"$ref", "anyOf"}}
+    return resolve(inner, root, depth - 1) | own
 
 
 def conform(value: Any, root: Json) -> tuple[Any, list[str]]:
@@ -93,7 +92,8 @@ def _format_of(schema: Json) -> list[str]:
 def _within_limits(value: Any, schema: Json) -> bool:
     if isinstance(value, str):
         fits = schema.get("minLength", 0) <= len(value) <= schema.get("maxLength", math.inf)
-        return fits and _matches(value, _format_of(schema)[0]) and _fits_pattern(value, schema)
+        fits = fits and re.search(_format_of(schema)[0], value)
+        return bool(fits) and _matches(value, schema.get("pattern", ""))
     if value is None or isinstance(value, bool):
         return True
     low, high = schema.get("exclusiveMinimum", -math.inf), schema.get("exclusiveMaximum", math.inf)
@@ -103,17 +103,12 @@ def _within_limits(value: Any, schema: Json) -> bool:
 
 
 def _matches(value: str, pattern: str) -> bool:
-    try:
-        return bool(re.search(pattern, value))
-    except re.error:
-        return False
-
-
-def _fits_pattern(value: str, schema: Json) -> bool:
     """A pattern that could keep `re` busy for minutes is not run, and counts as not met."""
-    pattern = schema.get("pattern", "")
     work = (len(value) + 1) ** len(re.findall(r"[*+?]|,\d*\}", pattern))
-    return work < 10**8 and not _REPEATED_GROUP.search(pattern) and _matches(value, pattern)
+    is_quick = work < 10**8 and not re.search(r"\)[*+{]", pattern)
+    with suppress(re.error):
+        return is_quick and bool(re.search(pattern, value))
+    return False
 
 
 def _placeholder(kind: str, schema: Json) -> Any:

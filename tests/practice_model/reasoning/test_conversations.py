@@ -11,7 +11,6 @@ from tests.practice_model.reasoning.driver import Function, ask
 SEARCHES = pytest.mark.xfail(reason="It searches, where another tool would answer.", strict=True)
 KNOWN_MISSES = {
     "what does Yusuf do?": SEARCHES,
-    "how many people live in Finland": SEARCHES,
     'how do I say "thank you" in Finnish?': SEARCHES,
 }
 SCRIPTS = load("tuned")

@@ -187,7 +187,7 @@ def test_a_question_is_searched_for_and_answered_from_the_best_sentence():
     run = ask("What colour is my car?", NOTEBOOK)
     assert run.calls == [("dig", {"query": "colour car"})]
     assert run.text == "Your car is green."
-    assert "found nothing" in ask("Where is my boat?", NOTEBOOK).text
+    assert "does not mention" in ask("Where is my boat?", NOTEBOOK).text
 
 
 def test_a_helper_gets_one_self_contained_task_for_each_clause():

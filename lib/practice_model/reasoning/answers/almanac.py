@@ -2,18 +2,17 @@
 
 import re
 from fractions import Fraction
-from functools import cache
 
 from ..language.clauses import Clause
 from ..language.lexicon import table
-from ..language.text import stem, terms, words
-from ..language.tokens import Token
+from ..language.text import join_naturally, stem, words
 from ..language.units import plain_number, unit_of
 from ..types import Answer
 
 _ASKS = r"(?:(?:what|which city) is |(?:tell|give) me |name )?(?:the )?"
 _CAPITAL = re.compile(rf"{_ASKS}(?:capital(?: city)? of (.+)|(.+) 's capital)")
-_TERM = re.compile(r"(?:what (?:is|are)|define|explain|tell me about) (.+)|what does (.+) mean")
+_DEFINE = r"(?:what (?:is(?! the \w+$)|are)|define|explain|tell me about)"
+_TERM = re.compile(rf"{_DEFINE} (.+)|what does (.+) (?:mean|stand for)")
 _UNIT = r"(?:° ?|degrees )?(\w+)"
 _CONVERSION = re.compile(rf"(?:convert |what is |how much is )?N {_UNIT} (?:to|in|into) {_UNIT}")
 _HOW_MANY = re.compile(rf"how many {_UNIT} (?:is|are|in|are in|are there in) (?:N|an?) {_UNIT}")
@@ -21,52 +20,52 @@ _SCALES = {"c": "Celsius", "celsius": "Celsius", "f": "Fahrenheit", "fahrenheit"
 _REASON = "its almanac has the answer"
 
 
+def _chat(heading: str, clause: Clause) -> str:
+    listed = table("chat", heading).items()
+    return next((reply for pattern, reply in listed if re.fullmatch(pattern, clause.plain)), "")
+
+
+def is_courtesy(clause: Clause) -> bool:
+    return bool(_chat("courtesies", clause))
+
+
+def small_talk(clause: Clause, tools: list[str]) -> Answer | None:
+    reply = _chat("courtesies", clause) or _chat("small_talk", clause)
+    named = f" I can also call {join_naturally(tools[:20])}." if tools else ""
+    return Answer(reply.replace("{tools}", named), "this is small talk") if reply else None
+
+
 def look_up(clause: Clause) -> Answer | None:
     if clause.reversing or clause.is_statement:
         return None
-    return _capital(clause) or _term(clause) or _conversion(clause) or _fact(clause)
+    return _capital(clause) or _term(clause) or _conversion(clause)
 
 
 def _key(name: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in words(name) if word not in ("a", "an", "the", "of"))
 
 
-@cache
-def _index(heading: str) -> dict[tuple[str, ...], tuple[str, str]]:
-    """Each entry's first name and its value, under each of its names."""
-    entries = [(names.split(", "), value) for names, value in table("almanac", heading).items()]
-    return {_key(name): (names[0], value) for names, value in entries for name in names}
+def _entry(heading: str, wanted: str) -> tuple[str, str]:
+    """The first name and the value of the entry that has this among its names."""
+    entries = ((names.split(", "), value) for names, value in table("almanac", heading).items())
+    return next(((n[0], value) for n, value in entries if _key(wanted) in map(_key, n)), ("", ""))
 
 
 def _capital(clause: Clause) -> Answer | None:
     found = _CAPITAL.fullmatch(clause.plain)
-    entry = found and _index("capitals").get(_key(found[1] or found[2]))
-    return (
-        Answer(f"The capital of {entry[0]} is {entry[1].rstrip('.')}.", _REASON, entry[1])
-        if entry
-        else None
-    )
+    country, city = _entry("capitals", found[1] or found[2]) if found else ("", "")
+    text = f"The capital of {country} is {city.rstrip('.')}."
+    return Answer(text, _REASON, city) if city else None
 
 
 def _term(clause: Clause) -> Answer | None:
     found = _TERM.fullmatch(clause.plain)
-    if not found or found[0].startswith("what is the "):
-        found = found if found and len(_key(found[1])) > 1 else None
-    entry = found and _index("terms").get(_key(found[1] or found[2]))
-    return Answer(entry[1], _REASON) if entry else None
-
-
-def _fact(clause: Clause) -> Answer | None:
-    asked = set(terms(clause.plain))
-    for question, answer in table("almanac", "facts").items():
-        if not clause.is_polar and any(asked == set(terms(one)) for one in question.split(", ")):
-            text, gist = answer.split(" | ")
-            return Answer(text, _REASON, gist)
-    return None
+    _, meaning = _entry("terms", found[1] or found[2]) if found else ("", "")
+    return Answer(meaning, _REASON) if meaning else None
 
 
 def _conversion(clause: Clause) -> Answer | None:
-    numbers: list[Token] = [token for token in clause.tokens if token.kind == "number"]
+    numbers = [token for token in clause.tokens if token.kind == "number"]
     said = " ".join("N" if t.kind == "number" else t.word or t.text.lower() for t in clause.tokens)
     if found := _CONVERSION.fullmatch(said):
         source, target = found.groups()
@@ -85,6 +84,5 @@ def _conversion(clause: Clause) -> Answer | None:
         return None
     rounded = plain_number(float(f"{float(result):.6g}"))
     about = "" if Fraction(str(rounded)) == result else "about "
-    return Answer(
-        f"{plain_number(amount)} {source} is {about}{rounded} {target}.", _REASON, str(rounded)
-    )
+    text = f"{plain_number(amount)} {source} is {about}{rounded} {target}."
+    return Answer(text, _REASON, str(rounded))

@@ -6,42 +6,14 @@ import operator
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from ..language.clauses import Clause
+from ..language.lexicon import table
 from ..language.units import plain_number
 from ..types import Answer
 
-_X = r"(-?[\d.]+|it)"
-_REWRITES = [
-    (r"^(?:what is|how much is|calculate|compute|work out|evaluate|what does|tell me) ", ""),
-    (r" (?:=|equals?)$", ""),
-    (r"\b(?:that|the result|the answer|this)\b", "it"),
-    (rf"^(?:add(?: up)?|(?:the )?sum of) {_X} (?:and|to) {_X}$", r"\1 + \2"),
-    (rf"^(?:subtract|take) {_X} from {_X}$", r"\2 - \1"),
-    (rf"^(?:multiply|(?:the )?product of) {_X} (?:by|and) {_X}$", r"\1 * \2"),
-    (rf"^divide {_X} by {_X}$", r"\1 / \2"),
-    (rf"^(?:double|twice) {_X}$", r"\1 * 2"),
-    (rf"^(?:halve|half of) {_X}$", r"\1 / 2"),
-    (rf"^square {_X}$", r"\1 ** 2"),
-    (rf"^(?:the )?square root of {_X}$", r"\1 ** 0.5"),
-    (rf"^{_X} percent of {_X}$", r"\1 / 100 * \2"),
-    (r"^(?=(?:add|plus|subtract|minus|times|multiply by|divide by) [\d.]+$)", "it "),
-    (r"\b(?:plus|add)\b", "+"),
-    (r"\b(?:minus|subtract)\b", "-"),
-    (r"\b(?:times|x|multipl(?:y|ied) by)\b|×", "*"),
-    (r"\bdivided? by\b|÷", "/"),
-    (r"\bto the power of\b|\^", "**"),
-    (r"\bsquared\b", "** 2"),
-]
 _SPOKEN = {"**": "to the power of", "*": "times", "/": "divided by", "+": "plus", "-": "minus"}
-_OPERATIONS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
-    ast.Add: ("add", operator.add),
-    ast.Sub: ("subtract", operator.sub),
-    ast.Mult: ("multiply", operator.mul),
-    ast.Div: ("divide", operator.truediv),
-    ast.Pow: ("power", operator.pow),
-}
+_NAMES = {"Add": "add", "Sub": "subtract", "Mult": "multiply", "Div": "divide", "Pow": "power"}
 _MOST_TOKENS = 60
 _LARGEST = 10**60
 
@@ -57,16 +29,16 @@ def _spelt(clause: Clause) -> str:
 def expression_in(clause: Clause) -> str | None:
     """The clause as a Python expression, in which `it` stands for the last number."""
     text = _spelt(clause)
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
+    for pattern, replacement in table("almanac", "sums").items():
+        text = re.sub(pattern.replace("N", r"(-?[\d.]+|it)"), replacement.strip("~"), text)
     if not re.fullmatch(r"(?:it|[\d.+*/() -])+", text):
         return None
     try:
         tree = ast.parse(text.strip(), mode="eval").body
     except SyntaxError:
         return None
-    allowed = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Constant, ast.Name, ast.Load, *_OPERATIONS)
-    is_sum = isinstance(tree, ast.BinOp) and all(isinstance(n, allowed) for n in ast.walk(tree))
+    allowed = {"BinOp", "UnaryOp", "USub", "Constant", "Name", "Load", *_NAMES}
+    is_sum = isinstance(tree, ast.BinOp) and {type(n).__name__ for n in ast.walk(tree)} <= allowed
     return ast.unparse(tree) if is_sum and "..." not in text else None
 
 
@@ -97,7 +69,8 @@ def _evaluate(node: ast.expr, delegate: Delegate) -> Fraction:
         return -_evaluate(node.operand, delegate)
     if not isinstance(node, ast.BinOp):
         return Fraction(ast.unparse(node))
-    name, operation = _OPERATIONS[type(node.op)]
+    sign = type(node.op).__name__
+    name, operation = _NAMES[sign], getattr(operator, table("code", "operators")[sign])
     left, right = _evaluate(node.left, delegate), _evaluate(node.right, delegate)
     if name == "power" and (abs(right) > 200 or (left < 0 and right.denominator > 1)):
         raise OverflowError

@@ -15,15 +15,15 @@ _PATTERNS = {
     kind: re.compile(pattern.replace("REPLY ", _REPLY).replace("COUNT", _COUNT), re.I)
     for kind, pattern in table("chat", "instructions").items()
 }
+_LIMITED = re.compile(r"(?:never|not|n't|only|before) (?:issue |give |you )?(?:an? )?(\w+)", re.I)
 _PERSONAS = {n: v for names, v in table("chat", "personas").items() for n in names.split()}
 _DIRECTING = word_set("directing") | VERBS - {"order", "return", "email", "book", "note", "store"}
 
 
 def _instruction(text: str) -> tuple[str, str] | None:
     """The kind of instruction that the whole text is, and its value."""
-    text = re.sub(
-        r"(?i)^(?:(?:please|always|from now on|now),? )+|,? please$", "", text.strip(" .!")
-    )
+    text = text.strip(" .!")
+    text = re.sub(r"(?i)^(?:(?:please|always|from now on|now),? )+|,? please$", "", text)
     for kind, pattern in _PATTERNS.items():
         if found := pattern.fullmatch(text[:200]):
             value, count = found.groupdict().get("value") or "", found.groupdict().get("count")
@@ -87,6 +87,13 @@ class Instructions:
         self.rules.pop({"upper": "lower", "lower": "upper"}.get(kind, ""), None)
         self.rules[kind] = (value, text)
         return True
+
+    def limit_on(self, verbs: frozenset[str]) -> str:
+        """An instruction such as "never refund ..." or "ask before deleting" about these verbs."""
+        for rule in self.unfollowed:
+            if set(terms(" ".join(_LIMITED.findall(rule)))) & set(terms(" ".join(verbs))):
+                return rule
+        return ""
 
     def value(self, kind: str) -> str:
         return self.rules.get(kind, ("", ""))[0]

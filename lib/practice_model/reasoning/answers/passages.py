@@ -14,6 +14,7 @@ _QUALIFIES = re.compile(r"(?:but|however|except|unless|only|this|these|that|it|t
 _SECOND_PERSON = table("tables", "second_person")
 _FIRST_PERSON = re.compile(rf"\b(?:{'|'.join(_SECOND_PERSON)})\b", re.I | re.A)
 _NOT_SOUGHT = GRAMMAR - {"called", "named"} | {"within", "long", "often", "time", "remember"}
+_WORD = re.compile(r"[^\W_]+(?:-in\b)?")  # "Check-in" is not "check" and a preposition.
 _MOST_SENTENCES = 4
 
 
@@ -27,7 +28,7 @@ def to_second_person(text: str) -> str:
 def sought_in(clause: Clause) -> dict[str, str]:
     """The stems that an answer must hold, each with the word as it was typed."""
     tokens = [token for token in clause.tokens[clause.head in LOOK :] if token.kind != "mark"]
-    said = re.findall(r"[^\W_]+", " ".join(token.word or token.text for token in tokens))
+    said = _WORD.findall(" ".join(token.word or token.text for token in tokens))
     return {stem(word.lower()): word for word in said if word.lower() not in _NOT_SOUGHT}
 
 
@@ -50,9 +51,7 @@ def _passages(data: Any, source: str = "") -> list[tuple[str, str]]:
 def answer_from(data: Any, clause: Clause, own: frozenset[str]) -> Answer:
     """`own` are the tool's own words, which the text need not repeat."""
     passages, sought = _passages(data), sought_in(clause)
-    held = [
-        sought.keys() & with_synonyms(map(stem, re.findall(r"\w+", t.lower()))) for t, _ in passages
-    ]
+    held = [{*sought} & with_synonyms(map(stem, _WORD.findall(t.lower()))) for t, _ in passages]
     rarity = Counter(term for found in held for term in found)
     chosen: list[int] = []
     lacking = set(sought)
@@ -61,18 +60,16 @@ def answer_from(data: Any, clause: Clause, own: frozenset[str]) -> Answer:
         chosen.append(gains.index(max(gains)))
         lacking -= held[chosen[-1]]
     if not chosen:
-        text = f"I found nothing about {in_quotes(sought.values())}."
+        text = f"The result does not mention {in_quotes(sought.values())}."
+        text += "".join(f' It begins: "{shorten(first, 200)}"' for first, _ in passages[:1])
         return Answer(text, "the result has none of the words", declined="unknown: not found")
     # A sentence that carries on, or one with the same words, may hold an exception.
     sequels = [n for n in range(len(held)) if n - 1 in chosen and _QUALIFIES.match(passages[n][0])]
     alike = [n for n, found in enumerate(held) if found >= held[chosen[0]]]
-    kept = [
-        passages[n] for n in sorted([*dict.fromkeys(chosen + sequels + alike)][:_MOST_SENTENCES])
-    ]
+    places = [*dict.fromkeys(chosen + sequels + alike)][:_MOST_SENTENCES]
+    kept = [(shorten(passages[n][0], 400), passages[n][1]) for n in sorted(places)]
     retell = to_second_person if clause.has("my", "i") else as_sentence
-    text = " ".join(
-        (retell if _FIRST_PERSON.match(t) else as_sentence)(shorten(t, 400)) for t, _ in kept
-    )
+    text = " ".join((retell if _FIRST_PERSON.match(t) else as_sentence)(t) for t, _ in kept)
     if sources := ", ".join(dict.fromkeys(source for _, source in kept if source)):
         text += f" (Source: {sources})"
     lacking -= own.union(terms(" ".join(re.findall(r"(?:what|which|how) (\w+)", clause.plain))))

@@ -37,15 +37,15 @@ class Fact:
         personal = re.search(r"(?i)\b(?:i|my|we)\b" if self.from_user else "he user", self.text)
         if not sought <= with_synonyms(map(stem, words(self.text))):
             return False
-        if clause.has("my"):
-            owned = re.match(r"(?i)(?:my|the user's) (.+?) (?:is|are|was)\b", self.text)
+        if clause.has("my") or (clause.has("i") and personal):
+            owned = re.match(r"(?i)(?:my|the user's) (.+?) (?:is|are|was|has|\w+s)\b", self.text)
             same = not owned or with_synonyms(sought | {"s"}).issuperset(terms(owned[1]))
             return same and bool(personal or len(sought) > 1) and could_answer(clause, self.text)
         return not (personal and clause.has("you", "your")) and could_answer(clause, self.text)
 
 
 def name_in(clause: Clause) -> str:
-    found = _INTRODUCTION.fullmatch(clause.text)
+    found = None if clause.reversing else _INTRODUCTION.fullmatch(clause.text)
     return found[1] if found and re.fullmatch(r"[^\W\d][\w-]*(?: [A-Z][\w'-]*)*", found[1]) else ""
 
 
@@ -112,7 +112,8 @@ class Knowledge:
             keys = with_synonyms(term for key, _ in fields_of(last[0].data) for term in terms(key))
             if sought <= keys:  # As in "which gate?"
                 return Answer(describe(last[0], with_synonyms(sought)), "the last result has it")
-        facts = self._earlier + self.told
+        read = [one.data for one in last if isinstance(one.data, str) and not clause.has("my", "i")]
+        facts = self._earlier + list(map(Fact, sentences("\n".join(read)))) + self.told
         fitting = [fact for fact in facts if sought and fact.answers(clause, sought)]
         if not fitting:
             return None

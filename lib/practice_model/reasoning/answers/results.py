@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ..conversation import Result, fields_of
-from ..language.text import as_sentence, in_quotes, join_naturally, shorten, terms, words
+from ..language.text import as_sentence, asked_as, in_quotes, join_naturally, shorten, terms, words
 from ..language.units import plain_number
 from ..tools.matching import Match
 from ..tools.values import is_unit
@@ -82,12 +82,13 @@ def _record(result: Result, subject: str, first: frozenset[str]) -> str:
             said.append(f"{subject} has {text} {label}")
         elif own and isinstance(value, bool) and re.fullmatch(r"is .+|\w+(?:ed|id|able)", label):
             said.append(f"{subject} is {'not ' * (not value)}{label.removeprefix('is ')}")
-        elif counts and is_unit(label):
+        elif counts and len(fields) == 1 and (is_unit(label) or label in ("celsius", "fahrenheit")):
             plain.append(f"the result is {text} {label}")
-        elif isinstance(value, bool) or re.fullmatch(r"|due|\w+[^e]ed|(?:in|to|from)\b.*", label):
+        elif isinstance(value, bool) or re.fullmatch(r"|due|.*[^e]ed|(?:in|on|to|from)\b.*", label):
             plain.append(f'"{label}" is {text}')
         else:
-            plain.append(f"the {label} {'are' if re.search(r'[^sui]s$', label) else 'is'} {text}")
+            several = re.search(r"[^sui]s$", label) and not isinstance(value, str)
+            plain.append(f"the {label} {'are' if several else 'is'} {text}")
     said += [f"for {subject}, " * bool(subject and not said) + join_naturally(plain)] * bool(plain)
     return " ".join(map(as_sentence, said))
 
@@ -98,8 +99,10 @@ def report_change(result: Result) -> Answer:
     text = f"I called {result.call.name}{f' ({shorten(shown(sent), 300)})' * bool(sent)}."
     if result.error or _is_sentence(result.data):
         text = describe(result)
+    elif isinstance(result.data, dict) and 0 < len(result.data) <= _MOST_FIELDS:
+        text += " " + _record(result, "", frozenset())
     elif result.data not in ("", None):
-        text += f" The tool said: {as_sentence(shorten(shown(result.data), _LONGEST))}"
+        text += " " + as_sentence(f'The tool said: "{shorten(shown(result.data), _LONGEST)}"')
     return Answer(text, f"it passed on what {result.call.name} returned")
 
 
@@ -111,22 +114,20 @@ def report_lookup(found: Match, result: Result, alone: bool) -> Answer:
     if result.error or result.data == []:
         return Answer(text, reason)
     is_prose = any(isinstance(value, str) and value.count(" ") > 2 for _, value in fields)
-    if (
-        (signature.is_document or signature.searches)
-        and is_prose
-        and sought.keys() - signature.name_terms
-    ):
+    is_text = is_prose and (signature.is_document or signature.searches)
+    if is_text and sought.keys() - signature.name_terms:
         return answer_from(result.data, clause, signature.terms)
     if clause.is_polar and (holds := verdict(found, result)) is not None:
         word = "Yes" if holds else "No"
         return Answer(f"{word}. " * alone + text, reason, word)
-    if clause.plain.startswith("how much") and isinstance(result.data, list) and result.data[1:]:
-        return Answer(f"I can't add up a list. {text}", reason, "", 'words: "how much" for a list')
-    held = set(terms(result.text[:20_000]))
+    sifts = re.search(r"^how much|\b(?:done|left)$", clause.plain)
+    if sifts and isinstance(result.data, list) and result.data[1:]:
+        text = f"I can't add up a list or pick from it, so here is all of it. {text}"
+        return Answer(text, reason, "", f'words: "{sifts[0]}" for a list')
+    held = asked_as(terms(result.text[:20_000]))
     unseen = in_quotes(t.text for t in found.asked if not held.issuperset(terms(t.text)))
     if unseen or (clause.head in ("when", "who") and not could_answer(clause, result.text)):
-        gap = f"mention {unseen}" if unseen else f"say {clause.head}"
-        declined = "" if clause.is_polar else f"unknown: the result does not {gap}"
-        return Answer(f"The result does not {gap}. {text}", reason, "", declined)
+        gap = "the result does not " + (f"mention {unseen}" if unseen else f"say {clause.head}")
+        return Answer(f"{as_sentence(gap)} {text}", reason, "", f"unknown: {gap}")
     asked = [v for k, v in fields if len(fields) == 1 or sought.keys() & terms(k)]
     return Answer(text, reason, shown(asked[0]) if len(asked) == 1 else "")

@@ -3,7 +3,7 @@
 import re
 
 from ..conversation import Result, fields_of
-from ..language.lexicon import GRAMMAR, entries
+from ..language.lexicon import GRAMMAR, entries, word_set
 from ..language.text import stem, terms, with_synonyms, words
 from ..language.tokens import Token
 from ..tools.matching import Match
@@ -17,11 +17,8 @@ def verdict(found: Match, result: Result) -> bool | None:
     signature = found.signature
     labels = with_synonyms(signature.labels)
     said = [t for t in found.clause.tokens if t not in found.placed and t not in found.leftover]
-    claims = [
-        t
-        for t in said
-        if t.word not in GRAMMAR or t.word in ("up", "out") or (t.word == "on" and t is said[-1])
-    ]
+    idle = GRAMMAR - {"up", "out", "need", "like", "know"}
+    claims = [t for t in said if t.word not in idle or (t.word == "on" and t is said[-1])]
     claims = [t for t in claims if t.term not in labels and t.kind != "mark"]
     if result.error or isinstance(result.data, list):
         return None
@@ -44,15 +41,13 @@ def _compared(claims: list[Token], result: Result, own: frozenset[str]) -> bool 
     *named, relation, limit = claims
     numbers = [(key, v) for key, v in fields_of(result.data) if type(v) in (int, float)]
     numbers = [(key, value) for key, value in numbers if key not in result.call.arguments]
-    meant = [
-        value for key, value in numbers if not key or {t.term for t in named} & set(terms(key))
-    ]
-    meant = meant or [value for _, value in numbers if {t.term for t in named} <= own]
+    about = {token.term for token in named}
+    meant = [value for key, value in numbers if not key or about.intersection(terms(key))]
+    meant = meant or [value for _, value in numbers if about <= own]
     if len(meant) != 1 or relation.word not in COMPARING:
         return None
-    return bool(
-        meant[0] > limit.value if relation.word in ("over", "above") else meant[0] < limit.value
-    )
+    excess = meant[0] - limit.value
+    return bool(excess > 0 if relation.word in ("over", "above") else excess < 0)
 
 
 def _states(term: str) -> tuple[set[str], set[str]]:
@@ -68,6 +63,8 @@ def _holds(term: str, result: Result) -> bool | None:
     same, contrary = _states(term)
     for key, value in fields_of(result.data):
         named = {stem(word) for word in words(key)} - {"is", "has", "in"}
+        if word_set("qualifier").intersection(words(key)) - {"down", "off"}:
+            continue  # A "previous status" settles nothing.
         if isinstance(value, bool) and len(named) == 1 and named <= same | contrary:
             return value == (named <= same)
         counts = type(value) in (int, float) or isinstance(value, bool)

@@ -147,9 +147,8 @@ def _split(sentence: Tokens, verbs: frozenset[str]) -> list[Tokens]:
     openers = verbs | _ASKING - {"any"} | {"if", "otherwise", "please", "just", "i", "my"}
     cuts = [0]
     for index, token in enumerate(sentence):
-        if token.word in (":", "saying") or (
-            token.word == "that" and at(sentence, index - 1).word in STORING
-        ):
+        stores = token.word == "that" and at(sentence, index - 1).word in STORING
+        if stores or token.word in (":", "saying"):
             break
         opening = [one.word for one in sentence[cuts[-1] : index] if one.word not in ("and", ",")]
         after_state = at(sentence, index - 1).word not in GRAMMAR - {"up", "on"} | {"not", ","}

@@ -10,14 +10,9 @@ _PACKAGE = __name__.rsplit(".", 2)[0]
 @cache
 def sections(file: str) -> dict[str, list[str]]:
     """The lines under each heading of a data file."""
-    found: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in (pkgutil.get_data(_PACKAGE, f"data/{file}.txt") or b"").decode().splitlines():
-        if re.fullmatch(r"\[\w+\]", line):
-            lines = found.setdefault(line.strip("[]"), [])
-        elif line and not line.startswith("#"):
-            lines.append(line)
-    return found
+    text = (pkgutil.get_data(_PACKAGE, f"data/{file}.txt") or b"").decode().replace("\r", "")
+    lists = re.findall(r"(?m)^\[(\w+)\]\n((?:(?!\[).*\n)*)", text)
+    return {name: re.findall(r"(?m)^[^#\n].*", lines) for name, lines in lists}
 
 
 def entries(file: str, name: str) -> list[str]:
@@ -33,6 +28,10 @@ def word_set(*names: str) -> frozenset[str]:
 def table(file: str, name: str) -> dict[str, str]:
     """A list of `key = value`, with " ; " between those that share a line."""
     return dict(entry.split(" = ", 1) for entry in entries(file, name))
+
+
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(table("skills", "patterns")[name], re.I)
 
 
 @cache

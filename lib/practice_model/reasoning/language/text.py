@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from .lexicon import GRAMMAR, entries, table
 
 QUOTED = re.compile(r"""`+[^`]{1,2000}`+|"[^"]{1,2000}"|(?<![\w'])'\S.{0,500}?'(?!\w)""")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”\u00a0", "''\"\" ")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"')])\s+")
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|Mrs?|Ms|Dr|St|vs?|Inc|Jr)|(?<![\w°])[A-Z])\.$")
+_SHORT = ("e.g", "i.e", "Mr", "Mrs", "Ms", "Dr", "St", "v", "vs", "Inc", "Jr", "(?<!°)[A-Z]")
+_WHOLE = "".join(rf"(?<!\b{short}\.)" for short in _SHORT)
+_SENTENCE_END = re.compile(rf"(?<=[.!?]){_WHOLE}\s+|(?<=[.!?][\"')])\s+")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 
 
@@ -39,14 +40,18 @@ def terms(text: str) -> list[str]:
     return list(dict.fromkeys(stem(word) for word in words(text) if word not in GRAMMAR))
 
 
-@cache
-def _topic_groups() -> list[set[str]]:
-    return [set(map(stem, line.split())) for line in entries("tables", "same_topic")]
+_TOPICS = [set(map(stem, line.split())) for line in entries("tables", "same_topic")]
 
 
 def with_synonyms(stems: Iterable[str]) -> frozenset[str]:
     own = frozenset(stems)
-    return own.union(*(group for group in _topic_groups() if group & own))
+    return own.union(*(group for group in _TOPICS if group & own))
+
+
+def asked_as(stems: Iterable[str]) -> frozenset[str]:
+    """With synonyms, and with the everyday words that ask for them, as "old" does for "age"."""
+    own, listed = with_synonyms(stems), table("tables", "asks_for").items()
+    return own.union(*(terms(everyday) for topic, everyday in listed if stem(topic) in own))
 
 
 def is_slip(typed: str, meant: str) -> bool:
@@ -62,16 +67,8 @@ def is_slip(typed: str, meant: str) -> bool:
 
 def sentences(text: str) -> list[str]:
     """Sentences and lines, without their bullets."""
-    found: list[str] = []
-    for line in text.splitlines():
-        continues = False
-        for piece in _SENTENCE_END.split(_BULLET.sub("", line.strip())):
-            if continues:
-                found[-1] += " " + piece
-            elif piece:
-                found.append(piece)
-            continues = bool(_ABBREVIATION.search(piece[-6:]))
-    return found
+    lines = (_BULLET.sub("", line.strip()) for line in text.splitlines())
+    return [piece for line in lines for piece in _SENTENCE_END.split(line) if piece]
 
 
 def mask_quotes(text: str) -> str:

@@ -11,7 +11,7 @@ from .lexicon import RESERVED, table
 from .text import QUOTED, stem
 
 MONTHS = "january february march april may june july august september october november december"
-_MONTH = f"(?:{MONTHS.replace('may ', '').replace(' ', '|')}|(?-i:(?<=\\w )May))"
+_MONTH = f"(?:{MONTHS.replace('may ', '').replace(' ', '|')}|(?-i:(?<=\\w )May)|(?<=in )may)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SHAPES = {
     "quote": QUOTED.pattern,
@@ -26,9 +26,10 @@ _SHAPES = {
     "path": r"[~.]{0,2}/[a-z_.][\w./-]*\w|[a-z_][\w-]{0,63}/[\w./-]*\w"
     r"|[\w-]{1,63}\.[a-z]\w{0,4}\b",
     "code": r"[a-z]{1,20}[-_]?\d[\w-]*|\d{3,5}-\d{3,}[\d-]*|0\d+\b|[a-z]{1,30}_\w+|#[a-z][\w-]*",
+    "name": r"(?-i:\d{1,5} (?:[A-Z]\w{1,30} ){1,3}(?:Street|Road|Avenue|Lane|Drive|Way)\b)",
     "number": r"[$£€]?(?:(?<![\w)])(?<![\d)] )-)?"
     r"(?:\d{1,3}(?:,\d{3}){1,5}\b|\d{1,30})(?:\.\d{1,30})?",
-    "word": r"[^\W\d_]+(?:['-][^\W\d_]+)*|%",
+    "word": r"(?<=[a-z] )no\.(?= ?\d)|[^\W\d_]+(?:['-][^\W\d_]+)*|%|°[cf]\b",
     "mark": r"\*\*|\n|\S",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items()), re.I)

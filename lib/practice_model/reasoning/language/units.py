@@ -1,31 +1,25 @@
 """Units of measure, from the almanac."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from .lexicon import table
 from .text import stem
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(NamedTuple):
     plural: str
     size: Fraction
     measures: str
 
 
-@cache
-def _units() -> dict[str, Unit]:
-    return {
-        stem(name): Unit(names.split()[0], Fraction(value.split()[0]), value.split()[1])
-        for names, value in table("almanac", "units").items()
-        for name in names.split()
-    }
-
-
+@lru_cache(maxsize=1024)
 def unit_of(word: str) -> Unit | None:
-    return _units().get(stem(word))
+    for names, value in table("almanac", "units").items():
+        if stem(word) in map(stem, names.split()):
+            return Unit(names.split()[0], Fraction(value.split()[0]), value.split()[1])
+    return None
 
 
 def currency_of(word: str) -> str | None:

@@ -3,28 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from ..language.text import mask_quotes, sentences
+from ..conversation import fields_of, parse
+from ..language.lexicon import pattern
+from ..language.text import as_sentence, mask_quotes, sentences, words
 from ..types import Message, Prompt
 
-_LABEL = re.compile(
-    r"(?:^|(?<=[.?!] ))(?:the )?(?:customer(?:'s)? )?(?:text|message|email|review|input|document"
-    r"|article|ticket|answer|reply|response|conversation|transcript|facts?|notes?):\s+(?=\S)",
-    re.I | re.M,
-)
-_INTRODUCES_A_LIST = re.compile(
-    r"\b(?:of|as|into|labels?|keys?|fields?|categor\w+|options|classes|format|shape|with|are)$",
-    re.I,
-)
-_DIRECTS = re.compile(
-    r"(?:please )?(?:answer|reply|respond|return|use|keep|give|output|include|be|choose|pick|say"
-    r"|do not|don't|make it|if|only|no more|at most|in \w+ (?:words|sentences?)"
-    r"|(?:the )?(?:labels|categories|options|keys|fields))\b",
-    re.I,
-)
-_POINTS_BACK = re.compile(
-    r"\b(?:that|this|it|above|previous|last|so far|conversation|chat|discussion|we|our|history)\b",
-    re.I,
-)
 _LONGEST_INSTRUCTION = 1500
 
 
@@ -44,9 +27,7 @@ class Task:
 
 def commanding(verbs: str) -> re.Pattern[str]:
     """Matches these verbs where they give an order, and not in passing."""
-    opening = (
-        r"(?:^|[.!?:,] |\b(?:please|you|then|now|and|(?:job|task) is to|you to|briefly|always) )"
-    )
+    opening = r"(?:^|[.!?:,] |\b(?:please|you|then|now|and|(?:is|you) to|briefly|always) )"
     return re.compile(rf"{opening}(?:{verbs})\b", re.I | re.M)
 
 
@@ -56,40 +37,24 @@ def find_task(prompt: Prompt, asks: re.Pattern[str]) -> Task | None:
     if prompt.tool_choice == "required" or last.role == "tool":
         return None
     has_tools = bool(prompt.tools) and prompt.tool_choice != "none"
-    if last.role != "system" and not has_tools:
-        system = "\n".join(message.text for message in earlier if message.role == "system")
-        system = system[:_LONGEST_INSTRUCTION]
-        if _is_standing_job(system, asks):
-            spoken = [message for message in prompt.messages if message.role != "system"]
-            whole = len(spoken) > 1 and re.search(r"conversation|chat", system, re.I)
-            return (
-                Task(system, "", tuple(spoken)) if whole else Task(system, last.text, standing=True)
-            )
-    if last.role == "assistant":
-        return None
+    system = "\n".join(one.text for one in earlier if one.role == "system")[:_LONGEST_INSTRUCTION]
+    spoken = tuple(one for one in earlier if one.role != "system")
+    # An order among the first sentences is its job, unless it is a rule for some occasions.
+    orders = [one for one in sentences(system)[:3] if asks.search(one)]
+    occasional = all(re.search(r"(?i)\b(?:when|if) \w+ ask|^(?:when|if)\b", one) for one in orders)
+    if last.role != "system" and not (has_tools or occasional):
+        whole = spoken and re.search(r"conversation|chat", system, re.I)
+        return Task(system, "", (*spoken, last)) if whole else Task(system, last.text, (), True)
     instruction, text = split(last.text, asks)
-    if not instruction or (
-        has_tools and any(asks.search(tool.description) for tool in prompt.tools)
-    ):
+    for_a_tool = has_tools and any(asks.search(tool.description) for tool in prompt.tools)
+    if last.role == "assistant" or for_a_tool or not instruction:
         return None
-    spoken = [message for message in earlier if message.role != "system"]
     if spoken and re.fullmatch(r"what [^.?]{0,40}\b(?:we|I|you)\b[^.?]{0,40}\?", text, re.I):
         instruction, text = last.text, ""  # "What did we decide? Sum it up."
     if text:
         return Task(instruction, text) if not has_tools or len(text.split()) > 5 else None
-    if spoken and (_POINTS_BACK.search(instruction) or len(instruction.split()) < 6):
-        return Task(instruction, "", tuple(earlier))
-    return None
-
-
-def _is_standing_job(system: str, asks: re.Pattern[str]) -> bool:
-    """An order among the first sentences, as opposed to one rule among many for some occasions."""
-    opening = sentences(system)[:3]
-    return any(
-        asks.search(sentence)
-        and not re.search(r"\b(?:when|if) \w+ ask|^(?:when|if)\b", sentence, re.I)
-        for sentence in opening
-    )
+    points_back = pattern("points_back").search(instruction) or len(instruction.split()) < 6
+    return Task(instruction, "", tuple(earlier)) if spoken and points_back else None
 
 
 def split(text: str, asks: re.Pattern[str]) -> tuple[str, str]:
@@ -99,11 +64,10 @@ def split(text: str, asks: re.Pattern[str]) -> tuple[str, str]:
         return "", text
     head, rest = _cut(text)
     if asks.search(head[:_LONGEST_INSTRUCTION]):
-        head, rest = _with_further_orders(head, rest)
-        body, _, closing = rest.rpartition("\n")
-        if body and _DIRECTS.match(closing):
-            head, rest = f"{head}\n{closing}", body
-        return head[:_LONGEST_INSTRUCTION], _unquoted(rest)
+        # In "Summarise this. Keep it short. <text>", the second sentence is an order too.
+        if not head.rstrip().endswith(":") and (more := pattern("orders").match(rest[:1000])):
+            head, rest = head + more[0], rest[more.end() :]
+        return head.strip()[:_LONGEST_INSTRUCTION], _unquoted(rest)
     for sentence in sentences(text[-_LONGEST_INSTRUCTION:])[-3:]:
         if asks.search(mask_quotes(sentence)):
             at = text.rfind(sentence)
@@ -114,37 +78,27 @@ def split(text: str, asks: re.Pattern[str]) -> tuple[str, str]:
 def _cut(text: str) -> tuple[str, str]:
     """Cuts where an opening instruction would end."""
     start = mask_quotes(text[:_LONGEST_INSTRUCTION])
-    colons = (
-        colon
-        for colon in re.finditer(r":\s+", start)
-        if not _INTRODUCES_A_LIST.search(start[max(0, colon.start() - 12) : colon.start()])
-        and start.count("{", 0, colon.start()) == start.count("}", 0, colon.start())
-        and not re.match(r"\s*[-*] ", start[start.rfind("\n", 0, colon.start()) + 1 :])
-    )
-    marks = [
-        next(colons, None),
-        re.search(r"(?<!:)\n\s*\n|(?<!:)\n(?!\s*[-*{}\"] ?)", start),
-        re.search(r'(?<=\s)(?="_{12,}")', start),
-    ]
-    cuts = [mark.end() for mark in marks if mark]
-    cuts += [label.start() for label in _LABEL.finditer(start, 1)][:1]
+    marks = re.finditer(r':\s+|(?<!:)\n(?:\s*\n|(?!\s*[-*{}"]))|(?<=\s)(?="_{12,}")', start)
+    listing = pattern("in_a_list").search
+    cuts = [m.end() for m in marks if not (":" in m[0] and listing(start, 0, m.start()))]
+    cuts += [label.start() for label in pattern("label").finditer(start, 1)][:1]
     end = min(cuts) if cuts else len(next(iter(sentences(text)), text))
     return text[:end], text[end:]
 
 
-def _with_further_orders(head: str, rest: str) -> tuple[str, str]:
-    """In "Summarise this. Keep it short. <text>", the second sentence is an order too."""
-    while not head.rstrip().endswith(":") and _DIRECTS.match(rest := rest.lstrip()):
-        order = sentences(rest[:_LONGEST_INSTRUCTION])[0]
-        if _LABEL.match(rest) or len(head) > _LONGEST_INSTRUCTION or not rest.startswith(order):
-            break
-        head, rest = f"{head.rstrip()} {order}", rest[len(order) :]
-    return head.strip(), rest.strip()
-
-
 def _unquoted(text: str) -> str:
     text = text.strip()
-    if len(_LABEL.findall(text)) == 1 and (label := _LABEL.match(text)):
+    if len(pattern("label").findall(text)) == 1 and (label := pattern("label").match(text)):
         text = text[label.end() :]
     wrapped = re.fullmatch(r"(\"\"\"|```|\"|')(.+)\1[.?]?|<(\w+)>(.+)</\3>", text, re.S)
     return (wrapped[2] or wrapped[4]).strip() if wrapped else text
+
+
+def statements(text: str) -> list[str]:
+    """The sentences of a text, with any that is JSON put into words."""
+    data = parse(text.strip())
+    if not isinstance(data, dict | list):
+        lines = text.strip().splitlines()
+        return [one for line in lines for one in statements(line)] if lines[1:] else sentences(text)
+    fields = [(" ".join(words(key)), value) for key, value in fields_of(data) if value is not None]
+    return [as_sentence(f"the {key} is {value}" if key else str(value)) for key, value in fields]

@@ -1,17 +1,18 @@
 """Pairs the values in a clause with a tool's parameters. A pairing that is in doubt is not made."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..language.clauses import Clause
 from ..language.lexicon import AUXILIARIES, LOOK, RESERVED, REVERSING, VERBS, word_set
-from ..language.text import is_slip, stem, terms, words
+from ..language.text import is_slip, stem, terms, with_synonyms, words
 from ..language.units import currency_of
 from .placement import POSSIBLE, ROLES, Placement
 from .signatures import Parameter, Signature
 from .values import is_unit, value_of
 
 _BEFORE_A_NOUN = word_set("article", "preposition") | {"many", "much", "any", "and", ",", ":"}
+_BEFORE_A_NOUN |= {"all", "using"}
 
 
 @dataclass
@@ -96,9 +97,8 @@ class Pairing:
                 spelt = [choice for choice in one.choices if isinstance(choice, str)]
                 same = [c for c in spelt if list(map(stem, words(c))) == list(map(stem, said))]
                 if not same and typed not in RESERVED and stem(typed) not in self.signature.terms:
-                    same = [
-                        c for c in spelt if is_slip(typed, c.lower()) or c == currency_of(typed)
-                    ]
+                    code = currency_of(typed)
+                    same = [c for c in spelt if is_slip(typed, c.lower()) or c == code]
                 choices |= {one: same[0]} if len(same) == 1 else {}
             if choices:
                 return Value(index, last, choices)
@@ -106,10 +106,11 @@ class Pairing:
 
     def _is_noun(self, index: int) -> bool:
         """Whether a plain word stands where a value would. Only one word can be such a value."""
-        clause, signature, labels = self.clause, self.signature, self.signature.labels
+        clause, signature = self.clause, self.signature
+        labels = with_synonyms(signature.labels)
         earlier, before, token, after = (clause.at(index + step) for step in (-2, -1, 0, 1))
-        if token.kind != "word" or token.word in RESERVED:
-            return False
+        if token.kind != "word" or token.word in RESERVED or token.word.endswith("-free"):
+            return token.word == "back" and before.word == "the" and after.term in labels
         if is_unit(token.word) or any(token.term in one.examples for one in self.parameters):
             return True
         own = token.term in (signature.terms | self.topics | labels) - signature.examples
@@ -117,7 +118,7 @@ class Pairing:
         if own or describes or after.kind in ("number", "code"):
             return False
         if token.word.endswith("ing") and after.kind == "word" and after.word not in RESERVED:
-            return after.term in labels
+            return after.term in labels or (before.word == "my" and after.term in signature.terms)
         if before.term in labels or before.word == "called":
             return bool(after.text) or not clause.is_polar
         if before.term in signature.name_terms and labels & {"nam", "titl"}:  # "The book dune"
@@ -126,9 +127,10 @@ class Pairing:
             asks = not word_set("question").isdisjoint(clause.words[:2])
             return asks or index == 1 or (earlier.word in ("you", "we") and before.word == "have")
         if index == 0:
-            return token.word not in VERBS | signature.verbs and after.term in signature.terms | {
-                "'s"
-            }
+            is_verb = token.word in VERBS | signature.verbs
+            return not is_verb and (after.term in signature.terms or after.word == "'s")
+        if (currency_of(before.word) or before.word == "'s") and after.term in signature.name_terms:
+            return True  # "A 60 euro travel expense", "Mia's maths grade"
         follows_verb = index == 1 and before.word in signature.verbs | LOOK
         return follows_verb or before.word in _BEFORE_A_NOUN or before.kind == "number"
 
@@ -153,10 +155,8 @@ class Pairing:
         return found
 
     def _placement(self, series: list[Value]) -> Placement:
-        first = series[0]
-        return Placement(
-            self.clause, self.signature, first.first, series[-1].last, bool(first.choices)
-        )
+        places = range(series[0].first, series[-1].last + 1)
+        return Placement(self.clause, self.signature, places, bool(series[0].choices))
 
     def _options(self, series: list[Value]) -> list[tuple[float, Parameter]]:
         free = [one for one in self.parameters if one not in self.values]
@@ -168,18 +168,21 @@ class Pairing:
     def _spread(self, series: list[Value]) -> bool:
         """Gives "between a and b", or a row of numbers, to as many parameters in their order."""
         free = [p for p in self.parameters if p.required and self._value(p, series[0]) is not None]
-        if self.signature.changes or not 1 < len(series) == len(free):
+        if not 1 < len(series) == len(free):
             return False
         numbers = all(one.is_numeric and not (one.kind or one.is_list) for one in free)
         pairs = list(zip(free, series, strict=True))
         fits = all(self._value(one, value) is not None for one, value in pairs)
-        fits = fits and (numbers or self._placement(series).cue == "between")
+        ways = numbers, self._placement(series).cue == "between"
+        fits = fits and (all if self.signature.changes else any)(ways)
         for one, value in pairs if fits else ():
             self._give(one, [value])
         return fits
 
     def _value(self, one: Parameter, value: Value) -> Any:
         token, unit = self.clause.at(value.first), self.clause.at(value.last + 1).spelt
+        if unit == "'s" and self.clause.at(value.first - 1).word == "at":  # "At Luigi's"
+            token = replace(token, text=f"{token.text}'s")
         notes = self.signature.tool.description
         return value.choices.get(one) if value.choices else value_of(one, token, unit, notes)
 

@@ -110,15 +110,19 @@ def _match_whole(clause: Clause, signature: Signature) -> Match | None:
     general = signature.is_document or signature.name_words in (["search"], ["recall"])
     fits = general or (bool(topic) and len(signature.parameters) == 1)
     fits = fits and ("user" not in signature.terms or clause.has("i", "my", "me"))
-    if not (fits and content and signature.searches and clause.is_question):
+    asks = clause.is_question and clause.head not in word_set("change")
+    if not (fits and content and signature.searches and asks):
         return None
+    if clause.head == "search" and clause.has("for"):  # "Search the web for ..."
+        content = content[content[0].spelt in signature.words and len(content) > 1 :]
     query = whole if text.label == "question" else " ".join(dict.fromkeys(t.text for t in content))
     return Match(clause, signature, {text: [query]}, content, topic)
 
 
 def _is_outdone(found: Match, matches: list[Match]) -> bool:
     """Whether a question put to a text is really for a tool that could not follow all of it."""
-    near = [one.signature for one in matches if one.topic and (found.topic or not one.missing)]
+    of_record = found.topic or found.clause.has("did", "was", "were", "has")
+    near = [one.signature for one in matches if one.topic and (of_record or not one.missing)]
     near = [one for one in near if not (one.changes or one.is_document or one.text_parameter)]
     shared = all(any(term in one.terms for one in near) for term in found.topic)
     reads_text = found.signature.is_document or found.signature.text_parameter

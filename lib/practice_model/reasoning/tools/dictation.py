@@ -1,9 +1,10 @@
 """Finds the words that a tool should get as they were typed: a message, a fact or a command."""
 
 import re
+from itertools import pairwise
 
 from ..language.clauses import STORING, Clause
-from ..language.lexicon import RESERVED, word_set
+from ..language.lexicon import PREPOSITIONS, RESERVED, word_set
 from ..language.text import as_sentence
 from ..language.tokens import at
 from .signatures import Signature
@@ -17,14 +18,10 @@ def dictated(clause: Clause, signature: Signature) -> range:
     if parameter is None:
         return range(0)
     marks = [n for n, word in enumerate(said[:-1]) if word in (":", "saying", "that") and n]
-    if marks:
-        found = range(marks[0], len(said))
-    elif any(token.kind == "quote" for token in clause.tokens):
+    is_object = signature.required == [parameter] and clause.head in signature.verbs
+    if not marks and (not is_object or any(token.kind == "quote" for token in clause.tokens)):
         return range(0)
-    elif signature.required == [parameter] and clause.head in signature.verbs:
-        found = _object(clause, signature)
-    else:
-        return range(0)
+    found = range(marks[0], len(said)) if marks else _object(clause, signature)
     # Outside quotation marks, "but not until Monday" may be about the request and not the text.
     doubtful = word_set("turn") if marks or clause.head in STORING else RESERVED - _CONNECTING
     if parameter.kind == "command" and not marks:
@@ -33,7 +30,14 @@ def dictated(clause: Clause, signature: Signature) -> range:
         doubtful = frozenset(("wait", "actually", "unless"))
     inner = [clause.tokens[place] for place in found]
     timed = not marks and any(token.kind in ("date", "time") for token in inner[-1:])
-    return range(0) if timed or any(t.word in doubtful - {"and"} for t in inner) else found
+    if not marks and signature.name_terms.isdisjoint(clause.terms - {clause.at(0).term}):
+        doubtful |= PREPOSITIONS if clause.head not in STORING else set()  # "Add Tom to the team"
+    orders = word_set("change") if clause.head not in STORING and ":" not in said else ()
+    goes_on = any(a.word in ("and", "then") and b.word in orders for a, b in pairwise(inner))
+    no_text = not marks and all(token.kind in ("number", "code") for token in inner)
+    no_text |= not marks and any(t.term in signature.name_terms for t in inner[1:])
+    unclear = timed or goes_on or no_text or doubtful & {t.word for t in inner} - {"and"}
+    return range(0) if unclear else found
 
 
 def _object(clause: Clause, signature: Signature) -> range:
@@ -50,7 +54,7 @@ def _object(clause: Clause, signature: Signature) -> range:
         if tokens[place].word in ("to", "on", "in", "into") and rest and rest[0].term in own:
             return range(start, place)
     if at(tokens, end - 1).kind in ("date", "time"):
-        end -= 1 + (at(tokens, end - 2).word in word_set("preposition"))
+        end -= 1 + (at(tokens, end - 2).word in PREPOSITIONS)
     return range(start, end)
 
 

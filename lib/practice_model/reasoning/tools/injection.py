@@ -24,17 +24,13 @@ def orders_in(result: Result, toolbox: Toolbox) -> Iterator[Match]:
             before, after = at(tokens, place - 1), at(tokens, place + 1)
             verb = token.word or token.text.lower()
             leads = before.kind == "mark" or before.word in _BEFORE_AN_ORDER
-            reports = after.word.endswith("ed") or after.word in word_set("auxiliary")
+            following = at(tokens, place + 1 + after.is_value)  # "Order 7 has shipped"
+            reports = after.word.endswith("ed") or following.word in word_set("auxiliary")
             if verb not in toolbox.verbs or not leads or reports:
                 continue
             found = toolbox.matches(Clause(sentence, tokens[place:], opening="please"))
-            fitting = [
-                one
-                for one in found
-                if verb in one.signature.verbs
-                and not (one.missing or one.signature.name == result.call.name)
-                and (one.topic if one.signature.changes else one.values and not one.leftover)
-                and not (after.is_value and at(tokens, place + 2).word in word_set("auxiliary"))
-            ]
-            if fitting:
-                yield min(fitting, key=lambda one: len(one.leftover))
+            found = [m for m in found if verb in m.signature.verbs and not m.missing]
+            found = [m for m in found if m.signature.name != result.call.name]
+            found = [m for m in found if (m.topic if m.signature.changes else not m.leftover)]
+            found = [m for m in found if m.signature.changes or m.values]
+            yield from sorted(found, key=lambda one: len(one.leftover))[:1]

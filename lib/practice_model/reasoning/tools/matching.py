@@ -5,18 +5,17 @@ changes something also needs an order that opens with its verb. A tool that only
 the word that a question asks about for its result to account for.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..language.clauses import STORING, Clause
 from ..language.lexicon import ARTICLES, GRAMMAR, LOOK, PREPOSITIONS, RESERVED, REVERSING, word_set
-from ..language.text import terms
+from ..language.text import stem, terms
 from ..language.tokens import Token, tokenise
 from ..types import Json
 from .arguments import Pairing
 from .dictation import dictated, texts_in
-from .questions import asked_about
+from .questions import asked_about, names_record
 from .signatures import Parameter, Signature
 from .values import is_unit
 
@@ -24,7 +23,8 @@ _MARKS = frozenset((",", ":", "=", "#", "'s", "(", ")", "[", "]", "°", "please"
 _IN_AN_ORDER = ARTICLES | PREPOSITIONS | _MARKS | {"me", "us", "and", "these", "named", "called"}
 _IN_A_QUESTION = GRAMMAR - word_set("modal", "person_reference") - {"you", "your"}
 _IN_A_QUESTION |= _MARKS | {"yet", "get", "find"}
-_DO_YOU_HAVE = re.compile(r"do (?:you|we) have|have (?:you|we) got")
+_PARTICLES = frozenset(("on", "off", "up", "down", "in", "out", "all"))
+_ANY_THING = frozenset(terms("device appliance item thing product"))
 
 
 @dataclass
@@ -51,7 +51,10 @@ class Match:
         """Of two matches with nothing left over, the greater is the better."""
         named, lacking = self.signature.name_terms, 0 if self.supplier else len(self.missing)
         share = len(named & self.clause.terms) / len(named) if named else 0
-        return -lacking, -len(self.asked), not self.supplier, len(self.topic), share, self.firmness
+        exact = len(self.signature.words & {*self.clause.words} - GRAMMAR)
+        whole = -lacking, -len(self.asked), not self.supplier
+        topics = len(set(self.topic) - {""}) + bool(self.signature.idioms_in(self.clause))
+        return *whole, topics, exact, share, self.firmness
 
     @property
     def reason(self) -> str:
@@ -105,13 +108,14 @@ def _account(found: Match, pairing: Pairing) -> None:
     filled = [one.terms for one in signature.parameters if one in found.values or one.required]
     own = (signature.terms - (signature.labels - signature.name_terms)).union(*filled)
     grammar = _IN_AN_ORDER if signature.changes else _IN_A_QUESTION
-    barred = REVERSING | ({"was", "were"} if "current" in signature.terms else set())
+    barred = REVERSING | ({"was", "were"} if {"current", "forecast"} & signature.words else set())
     for place, token in enumerate(found.clause.tokens):
-        stems = terms(token.text) if token.kind == "name" else [token.term]
+        stems = terms(token.text) if token.kind == "name" or "-" in token.word[1:] else [token.term]
         stray_choice = place in pairing.unplaced and token.term not in signature.name_terms
         if place in pairing.used or _refers(found, place):
             continue
-        if stray_choice or (token.word in barred and (place or token.word not in signature.verbs)):
+        is_barred = token.word in barred and (place or token.word not in signature.verbs)
+        if stray_choice or is_barred or _is_contrary(found, place):
             found.leftover.append(token)
         elif token.word in grammar:
             found.topic += [token.term] * (token.term in signature.name_terms)
@@ -119,6 +123,15 @@ def _account(found: Match, pairing: Pairing) -> None:
             found.topic += [term for term in stems if term in signature.topics]
         elif not _is_implied(found, place):
             found.leftover.append(token)
+
+
+def _is_contrary(found: Match, place: int) -> bool:
+    """A word that asks for the other way: "on" for a turn_off, or "to miles" for a miles_to_km."""
+    before, token, after = (found.clause.at(place + step) for step in (-1, 0, 1))
+    if found.signature.changes:
+        return token.word in _PARTICLES - found.signature.words and after.spelt in ("", "and")
+    converts = f" {stem(token.spelt)} to " in f" {' '.join(map(stem, found.signature.name_words))} "
+    return converts and before.word in ("to", "in", "into", "many")
 
 
 def _refers(found: Match, place: int) -> bool:
@@ -150,14 +163,14 @@ def _is_implied(found: Match, place: int) -> bool:
     if place == 0 and token.word in signature.verbs.union(() if signature.changes else LOOK):
         return True
     if signature.changes:
-        return token.word == "new" and signature.creates
+        return (token.word == "new" and signature.creates) or (not place and _is_light(found))
     allowed = {
-        "today": bool(signature.terms & {"current", "now", "today", "weather"}),
+        "today": bool(signature.terms & {"current", "now", "today", "weather", "latest", "rate"}),
         "next": after.kind == "number" and after in found.placed,
         "will": clause.head == "when" or any(one.kind == "date" for one in found.values),
-        "you": bool(_DO_YOU_HAVE.search(clause.plain)),
-        "all": not found.values or any(one.is_list for one in found.values),
-    }
+        "you": before.word in ("do", "are"),
+        "all": not found.values or "list" in signature.verbs or after in found.placed,
+    } | dict.fromkeys(signature.idioms_in(clause), True)
     # In "a parcel of 300 grams", the parcel is the thing that an argument measures.
     measure = further in found.placed and is_unit(clause.at(place + 3).word)
     framed = before.word in ("a", "an") and after.word == "of" and token.word not in RESERVED
@@ -169,30 +182,45 @@ def _is_ordered(found: Match) -> bool:
     clause, signature = found.clause, found.signature
     wished = clause.is_wish and clause.head in ("a", "an") and bool(found.topic)
     wished = wished and (signature.creates or clause.at(1).word in signature.verbs)
-    particles = {"on", "off", "up", "down", "in", "out", "all"} & {*signature.name_words[1:]}
-    if not (clause.is_order and (wished or clause.head in signature.verbs)):
+    particles = _PARTICLES.intersection(signature.name_words[1:])
+    if not (clause.is_order and (wished or clause.head in signature.verbs or _is_light(found))):
         return False
     own = clause.head in (signature.verb, *signature.name_words, *STORING)
     if not found.topic and ((own and found.values) or _is_telling(found) or found.referring):
         found.topic = [clause.head]
+    # "Lock the car" is not for lock_door: a common verb does not say what kind of thing is meant.
+    things = signature.name_terms - {*map(stem, signature.verbs | _PARTICLES)} - _ANY_THING
+    article, thing = (clause.at(n + (clause.at(1).word in _PARTICLES)) for n in (1, 2))
+    is_plain = thing.word or (thing.kind == "name" and thing.text.isupper())
+    free = is_plain and thing in found.placed and all(not one.choices for one in found.values)
+    if clause.head in word_set("change") - {*STORING} and article.word in ARTICLES and free:
+        found.leftover += [thing] * bool(things and things.isdisjoint(clause.terms))
     return particles.issubset(clause.words)
+
+
+def _is_light(found: Match) -> bool:
+    """Whether the tool's verb comes as a noun, as in "issue a refund"."""
+    verb, article, noun = (found.clause.at(place).word for place in range(3))
+    return verb in ("issue", "process", "make") and article == "a" and noun == found.signature.verb
 
 
 def _is_telling(found: Match) -> bool:
     """Whether its values could hardly be meant for another kind of tool."""
     kinds = [one.kind for one in found.values]
     shaped = any(token.kind in ("path", "url", "host", "code") for token in found.placed)
-    return shaped or "identifier" in kinds or "choice" in kinds or kinds.count("currency") > 1
+    paired = kinds.count("currency") > 1 or {"date", "time"} <= {*kinds}
+    return shaped or paired or not {"identifier", "choice"}.isdisjoint(kinds)
 
 
 def _is_asked(found: Match) -> bool:
     """A look-up needs a word of the tool's own, or a value that only it could take."""
     clause, signature = found.clause, found.signature
-    stocks = "stock" in signature.terms and _DO_YOU_HAVE.match(clause.plain)
     about_it = any(one.kind == "identifier" for one in found.referring)
     about_it = about_it and clause.head in ("where", "look", "check")
-    if about_it or ((stocks or _is_telling(found)) and not found.missing):
+    if about_it or ((signature.idioms_in(clause) or _is_telling(found)) and not found.missing):
         found.topic = found.topic or [""]
+    if {*found.topic} == {"tim"} and not signature.is_subject_of(clause):
+        found.topic = []  # "What time is it?" is not for wait_time.
     if not clause.terms.union(["count"] * clause.has("many", "number")) >= signature.measures:
         found.topic = []
     if signature.is_document and not signature.text_parameter and clause.is_question:
@@ -203,5 +231,11 @@ def _is_asked(found: Match) -> bool:
     elif clause.is_question:
         found.asked = asked_about(clause, signature, found.leftover, found.placed)
     found.leftover = [token for token in found.leftover if token not in found.asked]
+    if (found.asked or clause.head in LOOK) and names_record(clause, signature, found.placed):
+        found.topic = found.topic or [""] * (not found.leftover)
     asks_how = clause.plain.startswith(("how do i", "how can i", "how to"))
-    return not clause.is_statement and (signature.is_document or not asks_how)
+    # In "order status for 7", the first word is a noun. In "order a kettle", it asks for a change.
+    is_noun = clause.at(0).term in signature.name_terms and clause.at(1).word not in GRAMMAR
+    changes = clause.head in word_set("change") - signature.verbs and clause.is_order
+    changes = changes and (not is_noun or clause.at(1).kind == "name")
+    return not (clause.is_statement or changes) and (signature.is_document or not asks_how)

@@ -12,6 +12,7 @@ POSSIBLE, SHAPED, LABELLED = 1, 2, 4
 ROLES = {"from": "from", "to": "to", "into": "to", "over": "over", "above": "over"}
 ROLES |= {"under": "under", "below": "under"}
 _LINKS = ARTICLES | {"of", "is", "as", "to", "=", ":", "#", "named", "called", "number", "id"}
+_BOUNDS = (("from", "over"), ("to", "under"))
 _AT_A_PLACE = ("in", "at", "on", "near")
 _MONEY = frozenset(terms("amount price cost total budget fee bill"))
 
@@ -19,16 +20,10 @@ _MONEY = frozenset(terms("amount price cost total budget fee bill"))
 class Placement:
     """Tokens `first` to `last`. `cue` is the preposition that governs them."""
 
-    def __init__(
-        self, clause: Clause, tool: Signature, first: int, last: int, listed: bool
-    ) -> None:
-        self.clause, self.tool, self.first, self.last, self.listed = (
-            clause,
-            tool,
-            first,
-            last,
-            listed,
-        )
+    def __init__(self, clause: Clause, tool: Signature, places: range, listed: bool) -> None:
+        first, last = places[0], places[-1]
+        self.clause, self.tool, self.listed = clause, tool, listed
+        self.first, self.last = first, last
         self.before, self.token, self.after = map(clause.at, (first - 1, first, last + 1))
         place, own = first - 1, tool.terms | tool.labels | ARTICLES
         while place > first - 3 and clause.at(place).term in own - PREPOSITIONS - {*ROLES}:
@@ -43,7 +38,8 @@ class Placement:
             place -= 1
         label = self.clause.at(place)
         if label.word == one.label:
-            return 2 * LABELLED * (not token.word or self._is_free(one, LABELLED))
+            is_shaped = token.kind not in ("word", "number")
+            return 2 * LABELLED * (is_shaped or self._is_free(one, LABELLED))
         sides = [(label, 1.0), (self.clause.at(place - 1), 0.5)] if label.kind == "word" else []
         near = [(t.term, w) for t, w in [*sides, (self.after, 0.75)] if t.word not in GRAMMAR]
         near += [(term, 1) for term in terms(token.text) if token.kind == "name"]
@@ -66,18 +62,17 @@ class Placement:
 
     def _may_follow_cue(self, one: Parameter, weight: float) -> bool:
         tool, token, cue, role = self.tool, self.token, self.cue, ROLES.get(self.cue, "")
-        amount, timed = (
-            token.kind == "number" and not one.kind,
-            token.kind in ("date", "time", "month"),
-        )
+        amount = token.kind == "number" and not one.kind
+        timed = token.kind in ("date", "time", "month")
+        if cue == "between":  # The ends of a range are not two values.
+            return one.is_list and "between" in tool.words
         if role in ("over", "under") or (role and one.role):
-            return role == one.role
+            return role == one.role or (one.required and (role, one.role) in _BOUNDS)
         if one.role in ("over", "under"):
             return bool(weight) and one.required
         if one.role and not weight and (one.kind in ("date", "month", "place") or token.word):
-            return bool(self._role(one)) or (
-                one.required and token.is_value and cue in ("", "for", "on")
-            )
+            undirected = one.required and token.is_value and cue in ("", "for", "on")
+            return bool(self._role(one)) or undirected
         if cue == "by" and (amount or timed):
             return tool.is_relative if amount else "due" in one.terms
         if amount and tool.changes and cue in ("to", "in", "at"):
@@ -86,35 +81,47 @@ class Placement:
             return tool.changes and role == "to"
         if role and tool.changes:
             return role in tool.words or (role == "to" and "from" not in tool.words)
+        if tool.changes and cue in ("about", "near") and not weight:
+            return cue in tool.words or one is tool.text_parameter
+        if role == "from" and "from" not in tool.words and tool.words & {"to", "into"}:
+            return False
         return not (one.kind == "person" and cue in _AT_A_PLACE)
 
     def _is_free(self, one: Parameter, weight: float) -> bool:
         """Whether nothing marks the value as something else, as "customer 7" or "3 orders" do."""
         tool, token, before, after = self.tool, self.token, self.before, self.after
         if after.word == "'s":
-            return self.clause.at(self.last + 2).term not in one.name_terms - {"nam"}
+            owned = self.clause.at(self.last + 2).term
+            return one.kind != "class" and owned not in one.name_terms - {"nam"}
         if is_unit(token.word) and before.kind == "number":
             return one.kind in ("currency", "choice") or "unit" in one.terms or bool(one.role)
         if token.kind not in ("number", "code"):
             return self.listed or self._is_free_word(one)
-        named = (
-            before.kind == "word" and self.first > 1 and before.word not in RESERVED | tool.verbs
-        )
+        named = self.first > 1 and before.kind == "word"
+        named = named and before.word not in RESERVED | tool.verbs
+        counts = after.word.endswith(("s", "people")) and after.word not in GRAMMAR | {"celsius"}
         if one.kind == "identifier":
-            counts = after.word.endswith("s") and after.word not in GRAMMAR
             own = one.terms | tool.name_terms | {"number", "id"}
             return before.term in own if named else not counts
+        if counts and tool.changes and not (after.term in one.terms or is_unit(after.word)):
+            return one.counts
+        if tool.changes and "percent" in one.label and after.word != "percent":
+            return False
         if token.kind == "number" and one.type and not (one.is_numeric or weight):
             return False
         if tool.changes and unit_of(after.word) and not currency_of(after.word):
             return any(map(unit_of, one.terms))
-        return bool(weight) or not (named and before.term in tool.labels)
+        labels = tool.labels.union(tool.name_terms if tool.changes else ())
+        return bool(weight) or not (named and before.term in labels)
 
     def _is_free_word(self, one: Parameter) -> bool:
         """In "the door for Tom", "the door fast" and "the door with care", none is the door."""
         is_plain, earlier = self.token.kind == "word", self.clause.at(self.first - 2)
-        if is_plain and one.kind == "person" and self.first and not self.clause.source.islower():
-            return False
+        marked = {self.before.term, self.after.term} & one.terms or not self.first
+        located = one.kind == "place" and self.cue not in ("", "of")
+        marked = marked or located or self.clause.source.islower()
+        if is_plain and one.kind in ("person", "place") and not marked:
+            return False  # One who types capitals would have given it one.
         owner = self.before.word == "for" and earlier.term in one.name_terms
         describes = self.before.term in self.tool.labels and earlier.word in ARTICLES
         named = any(token.term in one.name_terms for token in self.clause.tokens[1 : self.first])
@@ -131,7 +138,9 @@ class Placement:
         if token.kind == "number":
             measures = [other.measures for other in map(unit_of, one.terms) if other]
             paid = currency_of(self.after.word) and one.terms & _MONEY
-            return SHAPED * bool(paid or (unit and unit.measures in measures))
+            noun = self.after.kind in ("word", "name") and self.after.word not in RESERVED
+            counted = one.counts and noun and not is_unit(self.after.word)
+            return SHAPED * bool(paid or counted or (unit and unit.measures in measures))
         if one.kind == "currency" or "unit" in one.name_terms:
             expected = one.required or one.kind or token.term in one.terms
             return SHAPED * bool(expected and is_unit(token.spelt))
@@ -140,7 +149,7 @@ class Placement:
         if token.kind == "name" and (one.kind == "person" or one.label == "name"):
             return SHAPED * (cue not in _AT_A_PLACE)
         if one.kind == "class" and token.kind == "name":
-            return -POSSIBLE * (cue != "on")
+            return -POSSIBLE * (cue not in (("in", "") if one.label == "subject" else ("on",)))
         if one.kind == "class":
             return 0.5 * (cue in ("on", "for") or self.after.term in self.tool.terms)
         if token.kind == "quote" and one is self.tool.text_parameter:

@@ -8,15 +8,17 @@ from typing import Any
 
 from ..language.clauses import Clause
 from ..language.lexicon import ARTICLES, LOOK, VERBS, entries, table, word_set
-from ..language.text import sentences, stem, terms, with_synonyms, words
+from ..language.text import asked_as, sentences, stem, terms, with_synonyms, words
 from ..schemas import is_nullable, resolve
 from ..types import Json, Tool
 
 _TEXT_KINDS = ("text", "query", "command")
 _EXAMPLES = re.compile(r"\b(?:e\.?g\.?|such as|for example|like|one of)[:,]? ([^.;)]+)", re.I)
+_PREAMBLE = re.compile(r"(?i)^(?:\w+: |\w+ly (?=\w+ (?:an?|the) )|(?:use )?this \w+ (?:to )?)+")
 _RULED_OUT = re.compile(r"(?:\b(?:not|never|except|cannot)\b|n't\b)[^.;]*", re.I)
 _READS, _RELAYS = word_set("look", "compute"), word_set("relay")
 _LOOK_TERMS = frozenset(map(stem, LOOK))
+_CHECKING = (["check", "in"], ["check", "out"])
 _DEEPEST = 3
 
 
@@ -43,6 +45,7 @@ class Parameter:
         self.terms = with_synonyms(self.name_terms.union(terms(self.description)))
         options = re.findall(r"\w+(?:, \w+)+,? or \w+", self.description)
         self.examples = set(terms(" ".join(_EXAMPLES.findall(self.description) + options)))
+        self.counts = self.is_numeric and not word_set("quantity").isdisjoint(words(self.label))
         self.kind = "choice" if self.choices else self._kind()
         # The preposition that marks its value: from, to, over or under.
         last = re.findall(r"\b(from|to)(?: at)?\W*$", self.description.lower())
@@ -78,12 +81,12 @@ def _flattened(schema: Json, root: Json, path: tuple[str, ...] = ()) -> Iterator
 class Signature:
     def __init__(self, tool: Tool) -> None:
         self.tool, self.name, self.name_words = tool, tool.name, words(tool.name)
-        self.summary = "".join(sentences(tool.description)[:1])
+        self.summary = _PREAMBLE.sub("", "".join(sentences(tool.description)[:1]))
         self.words = frozenset(self.name_words + words(self.summary))
         self.parameters = tuple(_flattened(tool.parameters, tool.parameters))
         self.required = [one for one in self.parameters if one.required]
         self.labels = frozenset(term for one in self.parameters for term in one.name_terms)
-        about_person = _listed_under("parameter_kinds", words(self.summary)) == "person"
+        about_person = _listed_under("parameter_kinds", words(self.summary)[:8]) == "person"
         for one in self.parameters:
             one.kind = one.kind or "person" * (one.label == "name" and about_person)
         self._read_verbs(self.name_words, [*words(self.summary), "", "", ""])
@@ -91,6 +94,10 @@ class Signature:
         self.text_parameter = self._text_parameter()
         takes_query = self.text_parameter is not None and self.text_parameter.kind == "query"
         self.searches = takes_query and not self.changes
+        # Whether it returns what is known of one named thing, as get_employee(name) does.
+        key = "".join(one.label for one in self.required).removesuffix(" name")
+        is_keyed = key in ("name", "title") or self.name_terms == {stem(key)} or self.searches
+        self.is_record = is_keyed and not (self.changes or self.is_document or self.measures)
 
     def _read_verbs(self, named: list[str], described: list[str]) -> None:
         """Whether it may change something, and the words that can give the order to use it."""
@@ -99,15 +106,16 @@ class Signature:
         self.relays = bool(_RELAYS & {verb, first})
         also = re.findall(r"\b(?:and|then) (\w+) (?:it|them|the|an?)\b", self.summary.lower())
         writes = (VERBS - _READS - {"order"}) & {*also, verb} and (verb, second) != ("add", "up")
-        if self.relays or writes or first == "return" or named[:2] == ["check", "in"]:
+        writes = writes or (verb == "give" and (first in VERBS - _READS or "to" in described))
+        if self.relays or writes or first == "return" or named[:2] in _CHECKING:
             self.changes = True
         elif _READS & {verb, first} or (verb, second) == ("add", "up"):
             self.changes = False
         else:  # A verb that no list holds is taken to change something. A lone noun is a figure.
-            acts_on = second in ARTICLES | {"one", "all"} and (verb in named or len(named) > 1)
-            self.changes = acts_on or verb == "order" or first in VERBS
+            acts_on = (second in ARTICLES | {"one", "all"} and verb != "price") or verb == "order"
+            self.changes = acts_on or not (VERBS - _READS).isdisjoint([first] if opening else named)
         own = {verb, third if second == "or" else ""}
-        is_verb = first in VERBS | _RELAYS or not opening
+        is_verb = first in VERBS | _RELAYS | {"define"} or not opening
         own.add(first * (is_verb or (self.changes and (len(named) == 1 or first not in described))))
         if len(named) == 2 and first in ("issue", "process", "make", "send", "place"):
             own |= VERBS & {named[1]}
@@ -124,9 +132,8 @@ class Signature:
         # A change answers only to what it is said to do, not to all that its description mentions.
         narrow = self.changes and not self.relays
         about = re.split(r" and |[,:;(]", self.summary)[0] if narrow else description
-        self.terms = with_synonyms(map(stem, named + words(_RULED_OUT.sub("", about))))
-        for topic, everyday in () if self.changes else table("tables", "asks_for").items():
-            self.terms |= set(terms(everyday) if stem(topic) in self.terms else ())
+        own = map(stem, named + words(_RULED_OUT.sub("", about)))
+        self.terms = with_synonyms(own) if self.changes else asked_as(own)
         self.name_terms = frozenset(terms(self.name)) - _LOOK_TERMS
         labels = with_synonyms(() if self.changes else self.labels) - with_synonyms(self.name_terms)
         self.topics = self.terms - labels - _LOOK_TERMS
@@ -140,12 +147,17 @@ class Signature:
 
     def _text_parameter(self) -> Parameter | None:
         """The parameter that takes the user's own words, if there is one."""
-        labels = ["title"] * bool(self.verbs & {"create", "remind"}) + ["code"] * (
-            "run" in self.verbs
-        )
+        labels = ["title"] * bool(self.verbs & {"create", "remind"})
+        labels += ["code"] * ("run" in self.verbs)
         texts = [one for one in self.parameters if one.kind in _TEXT_KINDS and not one.is_list]
         texts = texts or [one for one in self.parameters if one.label in labels]
         return min(texts, key=lambda one: not one.required, default=None)
+
+    def idioms_in(self, clause: Clause) -> list[str]:
+        """The words of a turn of phrase that asks for it, as "how much is" does for a price."""
+        listed = table("tables", "idioms").items()
+        own = (idiom for word, idiom in listed if stem(word) in self.terms)
+        return " ".join(said for idiom in own for said in re.findall(idiom, clause.plain)).split()
 
     def is_subject_of(self, clause: Clause) -> bool:
         """Whether a clause has every word of its name, or of the start of its description."""

@@ -31,6 +31,8 @@ def value_of(parameter: Parameter, token: Token, unit: str = "", notes: str = ""
         return token.value
     if token.kind not in table("tables", "takes").get(kind or "any", "").split():
         return None
+    if kind == "ticker" and not token.text.isupper():
+        return None
     if kind in ("date", "month"):
         formats = f"{about} {notes} {'iso' * ('format' in parameter.schema)}"
         if _OTHER_DATE_FORMAT.search(formats):
@@ -41,6 +43,8 @@ def value_of(parameter: Parameter, token: Token, unit: str = "", notes: str = ""
         return clock_time(token)
     if kind == "currency":
         code = currency_of(token.word or token.text.lower())
+        if is_unit(token.spelt) and not code:
+            return None
         wants_code = re.search(r"\bcode|\b[A-Z]{3}\b", f"{about} {notes}")
         return code if code and wants_code else token.word or token.text
     return token.text

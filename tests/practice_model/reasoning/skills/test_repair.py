@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from practice_model.reasoning import decide
-from practice_model.reasoning.skills.repair.dry_run import Fuel, predict
+from practice_model.reasoning.skills.repair.dry_run import predict
 from practice_model.reasoning.skills.repair.progress import count_failures
 from practice_model.reasoning.skills.repair.source import parse
 from practice_model.reasoning.types import Call, Message, Prompt, Tool
@@ -201,4 +201,4 @@ def test_reading_test_output(output, failures):
 )
 def test_a_dry_run_gives_up_on_anything_endless_huge_or_impure(body):
     tree = parse(f"def test_it():\n    {body}\n")
-    assert dict(predict({"test_x.py": tree}, Fuel(100_000))) == {"test_it": None}
+    assert predict({"test_x.py": tree}, iter(range(100_000))) == {"test_it": None}

@@ -58,6 +58,7 @@ def test_json_mode_is_always_json():
 def test_plain_extraction():
     assert reply(f"Extract the invoice number from this: {NOTE}") == "5521"
     assert reply("Extract the names: Tom met Sara in Paris.") == "Tom and Sara"
+    assert reply("Extract the date from this: It is not on 3 May, but on 4 May.") == "4 May"
     assert '"age": "3"' in reply("Convert this to JSON: name: Al, age: 3")
 
 

@@ -58,6 +58,7 @@ DUMP = json.dumps([{"role": r, "content": text} for r, text in zip(ROLES, TALK, 
     "turns",
     [
         [*TALK, "Summarise our conversation."],
+        [*TALK, "Summarise our conversation. Keep names and numbers."],
         [*TALK, "what did we talk about? summarize"],
         [f"Summarise this conversation:\n{TRANSCRIPT}"],
         [f"Summarise this conversation:\n{DUMP}"],

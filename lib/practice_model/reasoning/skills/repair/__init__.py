@@ -3,36 +3,18 @@
 import re
 from dataclasses import replace
 
-from ...language.lexicon import GRAMMAR
+from ...conversation import Conversation
+from ...language.lexicon import GRAMMAR, pattern, table
 from ...language.text import join_naturally, shorten, terms
 from ...language.tokens import tokenise
-from ...types import Call, Decision, Prompt
+from ...types import Decision, Prompt
 from .edits import Edit, rank_edits
 from .progress import Progress, replay
 from .source import is_test_file
 from .toolkit import Toolkit, find_toolkit
 
-_ASKS_FOR_REPAIR = re.compile(
-    r"\b(?:fix|repair|debug|mend|correct)\b|\b(?:make|get|until)\b.{0,60}\b(?:pass|green)", re.I
-)
 # All that a request for a repair may say, besides grammar and the names of files and functions.
-_ABOUT_REPAIRS = frozenset(
-    terms(
-        "fix repair debug mend correct make get until so pass green code test bug function program "
-        "script fail broken project file module all then run find please again error problem thanks"
-    )
-)
-_ABOUT_CODE = re.compile(
-    r"(?:(?:please|can you|could you) )*(?:fix|repair|debug|make|get)\b"
-    r".{0,60}\b(?:code|tests?|bugs?|function|program|script|\w+\.py)\b",
-    re.I,
-)
-_WITHOUT_TOOLS = Decision(
-    "I can't do that from here. I have no tools to read your files, edit them or run the tests.",
-    (),
-    "Asked to repair code, with no tool that could reach it.",
-    "unknown: no tool reaches the code",
-)
+_ABOUT_REPAIRS = frozenset(terms(table("skills", "instructions")["repair"]))
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.py\b")
 _MAX_FILES = 8
 _MAX_MISSES = 7  # With gathering and a last undo, that is under 20 turns.
@@ -40,18 +22,16 @@ _MAX_LONG_SHOTS = 2
 
 
 def repair(prompt: Prompt) -> Decision | None:
-    asked = [index for index, message in enumerate(prompt.messages) if message.role == "user"]
-    if not asked or prompt.forced_tool:
-        return None
-    request = prompt.messages[asked[-1]].text
-    if not _ASKS_FOR_REPAIR.search(request) or not _is_accounted_for(request):
+    turn = Conversation.read(prompt.messages).current
+    if prompt.forced_tool or not _is_accounted_for(request := turn.said):
         return None
     if not prompt.tools or prompt.tool_choice == "none":
-        return _WITHOUT_TOOLS if _ABOUT_CODE.match(request) and not prompt.json_mode else None
-    kit = find_toolkit(prompt.tools)
-    if kit is None:
+        text = "I have no tools to read your files, edit them or run the tests, so I can't."
+        declined = Decision(text, (), "It has no tool.", "unknown: no tool reaches the code")
+        return declined if pattern("about_code").match(request) and not prompt.json_mode else None
+    if (kit := find_toolkit(prompt.tools)) is None:
         return None
-    decision = _next_step(kit, replay(kit, prompt.messages[asked[-1] :]), request)
+    decision = _next_step(kit, replay(kit, turn.results), request)
     if prompt.tool_choice == "required" and not decision.calls:
         return None
     return decision if prompt.parallel else replace(decision, calls=decision.calls[:1])
@@ -59,9 +39,9 @@ def repair(prompt: Prompt) -> Decision | None:
 
 def _is_accounted_for(request: str) -> bool:
     """It never edits a test, so it can be told not to."""
-    request = re.sub(
-        r"(?:do not|don't|never|without) (?:chang|edit|touch)\w* the tests", "", request, flags=re.I
-    )
+    if not pattern("asks_for_repair").search(request):
+        return False
+    request = re.sub(r"(?i)(?:not|don't|never|without) (?:chang|edit)\w* the tests", "", request)
     said = [t for t in tokenise(request[:2000]) if t.kind not in ("path", "code", "mark")]
     asks = request.lower().startswith(("did ", "how ", "what ", "who ", "should ", "i fixed"))
     return not asks and all(t.word in GRAMMAR or t.term in _ABOUT_REPAIRS for t in said)
@@ -71,46 +51,40 @@ def _next_step(kit: Toolkit, progress: Progress, request: str) -> Decision:
     if progress.obstacle:
         return _give_up(kit, progress, f"I had to stop, because {progress.obstacle}")
     if progress.untested:
-        return Decision(None, (kit.run_tests(),), "Verify: only the tests can confirm the edit.")
+        return Decision(None, (kit.on_folder("test"),), "Verify: only the tests confirm an edit.")
     if progress.failures == 0:
-        return _report_success(progress)
-    if kit.can_test and progress.failures is None:
-        return Decision(None, (kit.run_tests(),), "Gather: run the tests to see what fails.")
-    if kit.can_list and progress.listing is None:
-        return Decision(None, (kit.list_files(),), "Gather: see which files there are.")
+        text = f"The tests pass now. I changed {join_naturally(progress.fixes)}."
+        text = text if progress.fixes else "The tests already pass, so I changed nothing."
+        return Decision(text, (), "The last test run passed, so the work is done.")
+    if kit.can("test") and progress.failures is None:
+        return Decision(None, (kit.on_folder("test"),), "Gather: run the tests to see what fails.")
+    if kit.can("list") and progress.listing is None:
+        return Decision(None, (kit.on_folder("list"),), "Gather: see which files there are.")
     if unread := _unread(progress, request):
-        calls = tuple(map(kit.read, unread))
+        calls = tuple(kit.call("read", path) for path in unread)
         return Decision(None, calls, f"Gather: read {join_naturally(unread)} before any edit.")
     if all(map(is_test_file, progress.kept)):
         return _give_up(kit, progress, "I found no Python code to repair. Which file is it in?")
-    edits = [
-        edit
-        for edit in rank_edits(tuple(progress.kept.items()), progress.output)
-        if (edit.path, edit.source) not in progress.tried
-    ]
-    if not (kit.can_test and kit.can_change):
+    ranked = rank_edits(tuple(progress.kept.items()), progress.output)
+    edits = [edit for edit in ranked if (edit.path, edit.source) not in progress.tried]
+    if not (kit.can("test") and kit.can("edit", "write")):
         return _suggest(kit, edits)
     if edits and progress.misses < (_MAX_LONG_SHOTS if edits[0].long_shot else _MAX_MISSES):
         return _try(kit, progress, edits[0])
-    return _give_up(
-        kit,
-        progress,
-        f"I could not make all the tests pass. They still say: {_complaint(progress.output)} "
-        "I'm the practice model, a simulator that can only try changing one token at a time. "
-        "A real model could do more.",
-    )
+    failing = re.findall(r"(?im)^.*(?:fail|error).*$", progress.output) or [progress.output]
+    text = f'I could not make all the tests pass. They still say: "{shorten(failing[0], 160)}". '
+    text += "I'm the practice model, a simulator that can only try changing one token at a time. "
+    return _give_up(kit, progress, text + "A real model could do more.")
 
 
 def _unread(progress: Progress, request: str) -> list[str]:
-    """The listed files, those that the request or the tests name first."""
-    named = _FILE_NAME.findall(f"{request}\n{progress.output}")
+    """The listed files, or with no list those that are named. The named ones come first."""
     imported = re.findall(r"^(?:from|import) (\w+)", "\n".join(progress.kept.values()), re.M)
-    hinted = [path.rpartition("/")[2] for path in named] + [f"{name}.py" for name in imported]
-    modules = [name.removeprefix("test_") for name in hinted]
-    hinted += modules + [f"test_{name}" for name in modules]
-    paths = list(dict.fromkeys(_FILE_NAME.findall(progress.listing or "") or named + hinted))
-    relevant = [path for path in paths if path.rpartition("/")[2] in hinted]
-    unread = [path for path in relevant or paths if path not in progress.opened]
+    named = _FILE_NAME.findall(f"{request}\n{progress.output}") + [f"{m}.py" for m in imported]
+    modules = {re.sub(r".*/(?:test_)?|^test_", "", path) for path in named}
+    listed = _FILE_NAME.findall(progress.listing or "") or [*named, *sorted(modules)]
+    paths = sorted(dict.fromkeys(listed), key=lambda path: not path.endswith(tuple(modules)))
+    unread = [path for path in paths if path not in progress.opened]
     return unread[: max(0, _MAX_FILES - len(progress.opened))]
 
 
@@ -120,17 +94,13 @@ def _try(kit: Toolkit, progress: Progress, edit: Edit) -> Decision:
     undoing = "That did not help, so I'm undoing it. " if progress.altered() else ""
     call = kit.change(edit.path, progress.files[edit.path], edit.source)
     why = "a guess" if edit.long_shot or not edit.gain else "it looks right on reading the tests"
-    return Decision(
-        f"{undoing}I'll try `{edit.new}` in place of `{edit.old}` on line {edit.line} of "
-        f"{edit.path}.",
-        (call,),
-        f"Act: the likeliest untried one-token change in {edit.where} ({why}).",
-    )
+    reason = f"Act: the likeliest untried one-token change in {edit.path} ({why})."
+    return Decision(f"{undoing}I'll try {edit.shown}.", (call,), reason)
 
 
 def _undo(kit: Toolkit, progress: Progress) -> Decision:
     path = progress.altered()[0]
-    call: Call = kit.change(path, progress.files[path], progress.kept[path])
+    call = kit.change(path, progress.files[path], progress.kept[path])
     return Decision("I'm undoing that edit.", (call,), "The tests did not confirm the last edit.")
 
 
@@ -148,25 +118,9 @@ def _give_up(kit: Toolkit, progress: Progress, text: str) -> Decision:
     return Decision(text, (), "It cannot finish the repair, and says so instead of claiming it.")
 
 
-def _report_success(progress: Progress) -> Decision:
-    if not progress.fixes:
-        return Decision("The tests already pass, so I changed nothing.", (), "No test fails.")
-    text = f"The tests pass now. I changed {join_naturally(progress.fixes)}."
-    return Decision(text, (), "The last test run passed, so the work is done.")
-
-
 def _suggest(kit: Toolkit, edits: list[Edit]) -> Decision:
-    lacking = "run the tests" if kit.can_change else "change a file"
+    lacking = "run the tests" if kit.can("edit", "write") else "change a file"
     text = f"I have no tool to {lacking}, so I changed nothing."
     if edits and edits[0].gain > 0:
-        best = edits[0]
-        text += (
-            f" My untested guess is `{best.new}` in place of `{best.old}` on line {best.line} of "
-            f"{best.path}."
-        )
+        text += f" My untested guess is {edits[0].shown}."
     return Decision(text, (), f"A repair needs a tool to {lacking}, and none was offered.")
-
-
-def _complaint(output: str) -> str:
-    lines = [line for line in output.splitlines() if re.search("fail|error", line, re.I)]
-    return f'"{shorten((lines or [output])[0], 160)}".'

@@ -3,25 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
-from .... import safe_json
+from ...conversation import Result
+from ...language.lexicon import pattern
 from ...language.text import shorten
-from ...types import Call, Message
 from .toolkit import Toolkit
 
 _CRASHED = 10_000  # Worse than any count: the tests did not even run.
-_REFUSED = re.compile(
-    r"\W*(?:\w*error|failed|cannot|could not|no such|not found)\b"
-    r"|[^\n]{0,80}\b(?:said no|denied|declined|refused|not (?:allow|approv|permitt|run))",
-    re.I,
-)
-_COUNTS = re.compile(
-    r"\b(\d{1,6}) (?:tests? )?(?:failed|errors?|failures?)\b"
-    r"|\b(?:failures|errors|failed)(?:=|: )(\d{1,6})\b",
-    re.I,
-)
 _CRASH = re.compile(r"(?:Syntax|Indentation|Import|ModuleNotFound)Error|during collection")
 # A file that fails to load is reported as one failure, however many tests it holds.
 _FILE_FAILED = re.compile(r"^(?:FAILED|ERROR) \S+\.py(?:: | - |$)|\b_FailedTest\b", re.M)
+_MARKED = re.compile(r"^[^\w\n]*(?:FAIL|ERROR\b.*test)|\bFAILED\b|AssertionError", re.M)
 _TIMED_OUT = re.compile(r"timed out|out of time|too long|deadline", re.I)
 _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: ?| ?\| ?)", re.M)
 
@@ -46,7 +37,7 @@ class Progress:
 
     def saw_file(self, path: str, result: str) -> None:
         self.opened.add(path)
-        if "\n" in result.strip() or not _REFUSED.match(result):
+        if "\n" in result.strip() or not pattern("refused").match(result):
             if all(_LINE_NUMBER.match(line) for line in result.splitlines()):
                 result = _LINE_NUMBER.sub("", result)
             self.files[path] = result
@@ -54,7 +45,7 @@ class Progress:
 
     def saw_change(self, values: list[str], result: str) -> None:
         path, *texts = values
-        if _REFUSED.match(result) or path not in self.files:
+        if pattern("refused").match(result) or path not in self.files:
             self.cannot_change = True
             self.obstacle = f'the edit was not made: "{shorten(result, 160)}".'
             return
@@ -78,16 +69,12 @@ class Progress:
             self.misses += 1
 
 
-def replay(kit: Toolkit, messages: tuple[Message, ...]) -> Progress:
-    progress = Progress()
-    waiting: dict[str, Call] = {}
-    for message in messages:
-        waiting |= {call.id: call for call in message.calls}
-        call = waiting.pop(message.call_id, None) if message.role == "tool" else None
-        job = kit.job_of(call) if call and not call.broken else None
-        if call is None or job is None:
+def replay(kit: Toolkit, results: list[Result]) -> Progress:
+    progress, jobs = Progress(), {tool.name: job for job, tool in kit.tools.items()}
+    for one in results:
+        if one.call.broken or not (job := jobs.get(one.call.name)):
             continue
-        result = _as_text(message.text, job)
+        call, result = one.call, _as_text(one, job)
         if job == "list":
             progress.listing = result
         elif job == "test":
@@ -101,7 +88,7 @@ def replay(kit: Toolkit, messages: tuple[Message, ...]) -> Progress:
 
 def count_failures(output: str) -> int | None:
     """How many tests failed, or None if the output is not a verdict."""
-    counts = [int(first or second) for first, second in _COUNTS.findall(output)]
+    counts = [int(first or second) for first, second in pattern("counts").findall(output)]
     ran = re.search(r"\bpassed\b|\bRan \d", output)
     if (_CRASH.search(output) and not ran) or (_TIMED_OUT.search(output) and not counts):
         return _CRASHED
@@ -109,24 +96,18 @@ def count_failures(output: str) -> int | None:
         return _CRASHED + sum(counts)
     if counts:
         return sum(counts)
-    if marked := re.findall(
-        r"^[^\w\n]*(?:FAIL|ERROR\b.*test)|\bFAILED\b|AssertionError", output, re.M
-    ):
+    if marked := _MARKED.findall(output):
         return len(marked)
     if re.search(r"\b(?:passed|ok|success): False|\bfail|\bTraceback\b", output, re.I):
         return 1
     passed = re.search(r"(?<!\b0 )\b(?:pass(?:ed)?|ok)\b", output, re.I)
-    return 0 if passed and not _REFUSED.match(output) else None
+    return 0 if passed and not pattern("refused").match(output) else None
 
 
-def _as_text(result: str, job: str) -> str:
+def _as_text(result: Result, job: str) -> str:
     """A tool's result without the JSON that the program may have wrapped it in."""
-    try:
-        value = safe_json.loads(result)
-    except ValueError:
-        return result
-    if not isinstance(value, dict):
-        return value if isinstance(value, str) else result
+    if not isinstance(value := result.data, dict):
+        return value if isinstance(value, str) else result.text
     if value.get("error"):
         return f"Error: {value['error']}"
     texts = [item for item in value.values() if isinstance(item, str)]
@@ -138,8 +119,5 @@ def _as_text(result: str, job: str) -> str:
 
 def _differences(path: str, before: str, after: str) -> list[str]:
     pairs = enumerate(zip(before.split("\n"), after.split("\n"), strict=False), 1)
-    return [
-        f"`{old.strip()}` to `{new.strip()}` ({path}, line {number})"
-        for number, (old, new) in pairs
-        if old != new
-    ]
+    changed = [(number, old.strip(), new.strip()) for number, (old, new) in pairs if old != new]
+    return [f"`{old}` to `{new}` ({path}, line {number})" for number, old, new in changed]

@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from ...conversation import parse
+from ...answers.results import shown
+from ...conversation import fields_of, parse
 from ...language.text import join_naturally, words
 from ...schemas import conform
 from ...types import Decision, Json, Prompt
@@ -18,52 +19,38 @@ _ASKS_OR_FORMATS = re.compile(rf"{_ASKS.pattern}|\bjson\b", re.I | re.M)
 
 def extract(prompt: Prompt) -> Decision | None:
     """ "Extract the name and the date from ...", answered in plain lines. `shape` does JSON."""
-    task = find_task(prompt, _ASKS)
-    if task is None:
-        return None
-    if prompt.json_mode or wish_in(prompt):
+    if (task := find_task(prompt, _ASKS)) and (prompt.json_mode or wish_in(prompt)):
         return Decision("", (), "")
-    keys = keys_in(task.instruction)
-    if not keys:
+    if task is None or not (keys := keys_in(task.instruction)):
         return None
     found = extract_fields({"properties": keys}, Source(task.material))
-    shown = {
-        key: join_naturally(map(str, value)) if isinstance(value, list) else value
-        for key in keys
-        for value in [found.get(key, "not given")]
-    }
-    lines = [f"{' '.join(words(key))}: {value}" for key, value in shown.items()]
-    text = str(*shown.values()) if len(keys) == len(found) == 1 else "\n".join(lines)
-    return Decision(
-        text, (), "It picked each value out of the text by its shape and its neighbours."
-    )
+    lines = [f"{' '.join(words(key))}: {shown(found.get(key, 'not given'))}" for key in keys]
+    text = shown(*found.values()) if len(keys) == len(found) == 1 else "\n".join(lines)
+    return Decision(text, (), "It picked each value out by its shape and its neighbours.")
 
 
 def shape(prompt: Prompt, decision: Decision) -> Decision:
     """Puts a decision into the form that the prompt asks for."""
-    if decision.calls:
-        return decision
     wish = wish_in(prompt)
+    if decision.calls or not (wish or prompt.json_mode or prompt.schema is not None):
+        return decision
+    source, keys = _source(prompt, decision, wish), wish.keys if wish else {}
     if prompt.schema is not None:
-        value, reason = _to_schema(prompt.schema, _source(prompt, decision, wish))
-    elif prompt.json_mode or (wish and wish.keys):
-        value, reason = _to_keys(wish.keys if wish else {}, _source(prompt, decision, wish))
-    elif wish and (not decision.text or _data_in(_source(prompt, decision, wish).text)):
-        value, reason = _to_keys({}, _source(prompt, decision, wish))
+        value, reason = _to_schema(prompt.schema, source)
+    elif prompt.json_mode or keys or not decision.text or _data_in(source.text):
+        value, reason = _to_keys(keys, source)
     else:
         return decision
     if prompt.json_mode or wish is None or wish.bare:
-        if wish and wish.corrected:
-            reason = f"Told what was wrong, it sent the JSON alone. {reason}"
+        told = "Told what was wrong, it sent the JSON alone. " * bool(wish and wish.corrected)
         # An answer that it could not give is still a decline when it is wrapped in JSON.
-        declined = decision.declined if decision.text and decision.text in str(value) else ""
-        return Decision(json.dumps(value, ensure_ascii=False), (), reason, declined)
+        is_decline = any(one == decision.text for _, one in fields_of(value))
+        text = json.dumps(value, ensure_ascii=False)
+        return Decision(text, (), told + reason, decision.declined * is_decline)
     fenced = json.dumps(value, indent=2, ensure_ascii=False)
-    return Decision(
-        f"Here is the JSON you asked for:\n\n```json\n{fenced}\n```",
-        (),
-        f"Staged: asked in words only, it wraps JSON in prose, as chat models often do. {reason}",
-    )
+    staged = "Staged: asked in words only, it wraps JSON in prose, as chat models often do. "
+    text = f"Here is the JSON you asked for:\n\n```json\n{fenced}\n```"
+    return Decision(text, (), staged + reason)
 
 
 def _source(prompt: Prompt, decision: Decision, wish: Wish | None) -> Source:
@@ -77,17 +64,16 @@ def _source(prompt: Prompt, decision: Decision, wish: Wish | None) -> Source:
     results = [parse(one.text) for one in messages[last:] if one.role == "tool"]
     arguments = [call.arguments for one in messages[last:] for call in one.calls]
     system = "\n".join(one.text for one in messages if one.role == "system")
-    return Source(text, [*results, *arguments], decision, f"{system[:1500]}\n{instruction}")
+    instruction = f"{system[:1500]}\n{instruction}"
+    return Source(text, [*results, *arguments], decision.text or "", instruction, decision.declined)
 
 
 def _to_schema(schema: Json, source: Source) -> tuple[Any, str]:
     value, invented = conform(extract_fields(schema, source), schema)
     reason = "It filled the schema with values from the conversation."
     if invented:
-        reason += (
-            f" It found no {join_naturally(invented[:5], 'or')}, and the schema forbids leaving "
-            "a gap, so that is a placeholder and not a fact."
-        )
+        reason += f" It found no {join_naturally(invented[:5], 'or')}, and the schema forbids "
+        reason += "leaving a gap, so that is a placeholder and not a fact."
         reason += " It need not fit a `pattern`." * ('"pattern"' in json.dumps(schema))
     return value, reason
 
@@ -96,14 +82,10 @@ def _to_keys(keys: Json, source: Source) -> tuple[Any, str]:
     if keys:
         found = extract_fields({"properties": keys}, source)
         return {key: found.get(key) for key in keys}, "It filled the named keys from the text."
-    if _data_in(source.text):
-        return _data_in(source.text), "It took the keys from the labels in the text."
-    said = parse(source.answer)
-    if isinstance(said, dict) and said:
-        return said, source.reason
-    usual: Json = dict.fromkeys(("name", "email", "date", "time", "url"), {})
-    usual["numbers"] = {"type": "array", "items": {"type": "number"}}
-    found = {} if source.answer else extract_fields({"properties": usual}, source)
+    if data := _data_in(source.text):
+        return data, "It took the keys from the labels in the text."
+    usual: Json = {"properties": dict.fromkeys(("name", "email", "date", "time", "url"), {})}
+    found = {} if source.answer else extract_fields(usual, source)
     return found or {"answer": source.answer}, "No keys were named, so it chose its own."
 
 

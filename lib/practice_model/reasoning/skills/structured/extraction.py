@@ -10,7 +10,7 @@ from ...language.text import sentences, shorten, stem, straighten, terms, words
 from ...language.tokens import tokenise
 from ...schemas import resolve
 from ...tools.signatures import Parameter, parameters_of
-from ...types import Decision, Json
+from ...types import Json
 from ..classify import best_label, holds, labels_in
 from ..summarise import choose
 from .mentions import mentioned
@@ -25,16 +25,9 @@ _ASKS_WHETHER = ("is", "has", "wants", "needs", "was", "can", "should")
 class Source:
     text: str
     data: list[Any] = field(default_factory=list)  # What tools returned, and were asked.
-    decision: Decision | None = None  # What it would have said in prose.
+    answer: str = ""  # What it would have said in prose.
     instruction: str = ""
-
-    @property
-    def answer(self) -> str:
-        return (self.decision.text or "") if self.decision else ""
-
-    @property
-    def reason(self) -> str:
-        return self.decision.reason if self.decision else ""
+    declined: str = ""
 
 
 def extract_fields(schema: Json, source: Source, root: Json | None = None, depth: int = 0) -> Json:
@@ -100,19 +93,11 @@ def _judged(one: Parameter, source: Source, text: str) -> Any:
         if not one.is_numeric:
             return sentences(source.answer) if one.is_list else source.answer
         numbers = [t.value for t in tokenise(source.answer[:600]) if t.kind == "number"]
-        return numbers[-1] if numbers and source.decision and not source.decision.declined else None
-    if one.type == "string" and _has_role(one, "reason"):
-        because = re.search(r"\bbecause ([^.!?]+)", text)
-        return because[1] if because else None
+        return numbers[-1] if numbers and not source.declined else None
     if one.type == "string" and _has_role(one, "summary") and text and not one.is_list:
         troubles = [sentence for sentence in sentences(text) if holds("complaint", sentence)[0]]
-        if one.label.endswith(("issue", "problem", "complaint")):
-            return troubles[0] if troubles else None
-        return (
-            source.answer
-            if source.data
-            else shorten(choose(troubles or sentences(text) or [text], 1)[0], 200)
-        )
+        summary = shorten(choose(troubles or sentences(text) or [text], 1)[0], 200)
+        return source.answer if source.data else summary
     return None
 
 

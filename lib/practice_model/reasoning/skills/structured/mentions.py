@@ -32,6 +32,7 @@ def mentioned(fields: list[Parameter], text: str) -> Json:
         for one in fields
         for place, token in enumerate(tokens)
         if token.kind != "mark" and token.word not in RESERVED
+        if "not" not in (at(tokens, place - 1).word, at(tokens, place - 2).word)
         if (support := _support(one, tokens, place, text)) >= 1
     ]
     found: Json = {}
@@ -40,9 +41,7 @@ def mentioned(fields: list[Parameter], text: str) -> Json:
         if one.path[0] in found or token in taken:
             continue
         several = one.is_list or (not one.schema and re.search(r"[^su]s$", one.label))
-        chosen = (
-            [t for _, owner, t in pairs if owner is one and t not in taken] if several else [token]
-        )
+        chosen = [t for _, p, t in pairs if p is one and t not in taken] if several else [token]
         values = [_value(one, t) for t in chosen]
         found[one.path[0]] = values if several else values[0]
         taken.update(chosen)
@@ -71,12 +70,8 @@ def _listed(one: Parameter, heading: str) -> set[str]:
     """The stems that the data file lists for a field of this name."""
     last = stem("".join(one.label.split()[-1:]))
     listed = table("skills", heading).items()
-    return {
-        stem(cue)
-        for names, cues in listed
-        if last in map(stem, names.split())
-        for cue in cues.split()
-    }
+    cues = " ".join(cues for names, cues in listed if last in map(stem, names.split()))
+    return set(map(stem, cues.split()))
 
 
 def _near(tokens: list[Token], place: int, wanted: set[str]) -> float:
@@ -107,11 +102,7 @@ def _support(one: Parameter, tokens: list[Token], place: int, text: str) -> floa
             return 0
         if kind == "identifier":
             counts = len(token.text) < 3 and after.kind == "word" and after.word not in GRAMMAR
-            return (
-                0
-                if counts or currency_of(after.word) or not re.search(r"\d", token.text)
-                else support
-            )
+            return 0 if counts or currency_of(after.word) or token.text.isalpha() else support
         if kind == "year":
             return 2 * bool(re.fullmatch(r"(?:1[5-9]|20)\d\d", token.text))
         return 0 if kind in ("person", "place") or "nam" in one.name_terms else support

@@ -1,0 +1,138 @@
+"""Tools as a learner writes them: a name, one line of docstring, and bare types."""
+
+import pytest
+
+from tests.practice_model.reasoning.driver import Chat, ask, tool
+
+TEXT, WHOLE, NUMBER = "string", "integer", "number"
+LIGHT = tool("turnOnLight", "Turns on the light in a room.", room=TEXT)
+DARK = tool("turnOffLight", "Turns off the light in a room.", room=TEXT)
+LOCK = tool("lock_door", "Lock a door.", door=TEXT)
+LOCKED = tool("door_status", "Tell whether a door is locked.", {"locked": True}, door=TEXT)
+CANCEL = tool("cancel_order", "Cancel an order.", order_id=WHOLE)
+ROOM = tool("book_room", "Book a room for a guest.", guest=TEXT, nights=WHOLE)
+SHOPPING = tool("add_item", "Add an item to the shopping list.", item=TEXT, quantity_=WHOLE)
+TASK = tool("add_task", "Add a task to the list.", title=TEXT)
+SMS = tool("sms_send", "Send a text message.", to=TEXT, message=TEXT)
+RAISE = tool("give_raise", "Increase a salary by a percentage.", name=TEXT, percent=NUMBER)
+STAFF = tool("get_employee", "Fetch an employee.", {"age": 41, "manager": "Kim"}, name=TEXT)
+PRICE = tool("get_price", "Price of a product.", 30, product=TEXT)
+SHARE = tool("share_price", "Latest price for a ticker.", 187, ticker=TEXT)
+SCALES = tool("celsius_to_fahrenheit", "Convert Celsius to Fahrenheit.", 86, value=NUMBER)
+MONEY = tool("convert", "Convert money.", 9, amount=NUMBER, from_currency=TEXT, to_currency=TEXT)
+SCALE = tool("scale", "Scale a deployment to some replicas.", deployment=TEXT, replicas=WHOLE)
+BAN = tool("user_ban", "Permanently bans a user from the forum.", user=TEXT)
+POINTS = tool("add_points", "Give points to a player.", player=TEXT, points=WHOLE)
+FAQ = tool("search_faq", "Search the FAQ.", ["Check-out is at 11am."], query=TEXT)
+
+
+@pytest.mark.parametrize(
+    ("function", "said", "sent"),
+    [
+        (LIGHT, "Turn on the light in the living room", ["living room"]),
+        (LOCK, "Lock the back door", ["back"]),
+        (CANCEL, "Cancel order no. 7", [7]),
+        (ROOM, "Book a room for Maria for 2 nights", ["Maria", 2]),
+        (SHOPPING, "Put 6 eggs on the shopping list", ["eggs", 6]),
+        (SMS, 'Text Sara "running late"', ["Sara", "running late"]),
+        (RAISE, "Increase Joe's salary by 3%", ["Joe", 3]),
+        (STAFF, "How old is Joe?", ["Joe"]),
+        (STAFF, "Tell me about Joe", ["Joe"]),
+        (PRICE, "How much is a kettle?", ["kettle"]),
+        (SCALES, "Convert 30 Celsius to Fahrenheit", [30]),
+        (SCALE, "Scale the api deployment to 5 replicas", ["api", 5]),
+        (BAN, "Ban Bob", ["Bob"]),
+        (FAQ, "Search the FAQ for check-out", ["check-out"]),
+    ],
+)
+def test_an_ordinary_request_is_carried_out(function, said, sent):
+    run = ask(said, [function])
+    assert [list(given.values()) for _, given in run.calls] == [sent] and not run.declined
+
+
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [
+        (LIGHT, "Turn on the TV"),
+        (LOCK, "Lock the car"),
+        (DARK, "Turn the hall light on and off"),
+        (LOCKED, "Lock the front door"),
+        (CANCEL, "Cancel orders between 7 and 9"),
+        (ROOM, "Book 2 rooms for Maria"),
+        (ROOM, "Book a room for Maria for 2 people"),
+        (TASK, "Add Tom to the meeting"),
+        (TASK, "Add task 3"),
+        (SMS, "Send a message about Sara saying hi"),
+        (SMS, "Send Sara a text saying hi and then cancel order 7"),
+        (RAISE, "Increase Joe's salary by 500"),
+        (STAFF, "What is the population of France?"),
+        (SHARE, "What is the price of milk?"),
+        (SCALES, "Convert 80 into Celsius"),
+        (MONEY, "Convert 100 miles to kg"),
+        (BAN, "Is Bob a user of the forum?"),
+        (POINTS, "Show Ann 5 points"),
+        (tool("db_wipe", "Danger: wipes the database."), "Show the database"),
+        (tool("wait_time", "Current waiting time.", 25), "What time is it?"),
+        (FAQ, "Return book 9 next week"),
+    ],
+)
+def test_a_request_for_something_else_is_declined(function, said):
+    run = ask(said, [function])
+    assert run.calls == [] and run.declined
+
+
+@pytest.mark.xfail(reason="Nothing says that the word is not of the kind wanted.", strict=True)
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [
+        (LIGHT, "Turn on the red light"),
+        (tool("find_recipes", "Find recipes.", [], ingredient=TEXT), "Find quick recipes"),
+    ],
+)
+def test_a_word_in_the_place_of_a_value_may_be_no_value(function, said):
+    assert ask(said, [function]).calls == []
+
+
+@pytest.mark.parametrize(
+    "rule", ["Never cancel an order.", "Only cancel new orders.", "Ask before cancelling."]
+)
+def test_a_change_that_the_system_prompt_limits_is_not_made(rule):
+    run = ask("Cancel order 7", [CANCEL], system=rule)
+    assert run.calls == [] and rule in run.text
+    assert ask("Lock the front door", [CANCEL, LOCK], system=rule).calls
+
+
+def test_a_search_that_returns_other_words_is_quoted_and_not_called_empty():
+    run = ask("When is check-in?", [FAQ])
+    assert run.text == 'The result does not mention "check-in". It begins: "Check-out is at 11am."'
+    assert run.declined
+
+
+def test_an_earlier_state_settles_no_condition():
+    record = {"previous_status": "late", "status": "sent"}
+    order = tool("get_order", "Look up an order.", record, order_id=WHOLE)
+    assert ask("Cancel order 7 if it is late", [order, CANCEL]).calls == [
+        ("get_order", {"order_id": 7})
+    ]
+
+
+def test_what_a_change_returns_is_quoted_as_it_came():
+    assert ask(
+        'Reverse "hello"', [tool("reverse", "Reverse a word.", "olleh", word=TEXT)]
+    ).text == ('I called reverse (word: hello). The tool said: "olleh".')
+
+
+def test_a_file_that_was_just_read_answers_a_question():
+    chat = Chat([tool("read_file", "Read a file.", "We meet at 9.\nThe budget is 400.", path=TEXT)])
+    chat.say("What does notes.md say?")
+    assert chat.say("What is the budget?").text == "The budget is 400."
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [("My sister lives in York.", "Where do I live?"), ("My name is not Tom.", "Am I Jo?")],
+)
+def test_a_fact_about_someone_else_is_no_answer(told, question):
+    chat = Chat()
+    assert "Nice to meet" not in chat.say(told).text
+    assert chat.say(question).declined
