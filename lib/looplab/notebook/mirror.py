@@ -38,6 +38,7 @@ class FileMirror:
     def __init__(self, files: Path, databases: Path, watcher: Watcher, link: PageLink) -> None:
         self._files, self._databases = files, databases
         self._watcher, self._link = watcher, link
+        self._own_databases: Path | None = None
         self._entered = self._named_stray = False
         self._modules: dict[str, tuple[object, bytes]] = {}
         files.mkdir(parents=True, exist_ok=True)
@@ -46,7 +47,8 @@ class FileMirror:
         watcher.watch("databases", str(databases))
 
     def database(self, name: str) -> Path:
-        return database_file(self._databases, name)
+        """A shared notebook's databases are in its folder, apart from those of whoever got it."""
+        return database_file(self._own_databases or self._databases, name)
 
     def take_in(self, news: Message) -> None:
         """Start a cell with what has changed in storage."""
@@ -59,11 +61,13 @@ class FileMirror:
             for name, content in news["databases"]:
                 if is_database_name(name):
                     # Emptied and not deleted, as a connection to it may be open.
-                    self._take("databases", name, self.database(name), content or "")
+                    file = database_file(self._databases, name)
+                    self._take("databases", name, file, content or "")
             if not self._entered and (start := self._inside(news["folder"])):
                 with suppress(OSError):
                     start.mkdir(parents=True, exist_ok=True)
                     os.chdir(start)
+                    self._own_databases = start / "looplab-data" if news["folder"] else None
             self._entered = True
         finally:
             self._watcher.resume()

@@ -8,12 +8,11 @@ import trace from '../../../tests/fixtures/v1/trace.json';
 import { currentEndpoint, savedKey } from '../src/model/settings';
 import type { Course } from '../src/shared/site';
 import { makeBackup, restoreBackup } from '../src/storage/backup';
-import { readBackup } from '../src/storage/backup-file';
 import { editedCells, type Notebook, sourceOf } from '../src/storage/notebooks';
 import { readProgress } from '../src/storage/progress';
 import { Run } from '../src/viewer/run';
 import { readTrace } from '../src/viewer/validate';
-import { fileOf, wipeBrowser } from './storage/samples';
+import { fileOf, readBackup, wipeBrowser } from './storage/samples';
 
 document.head.innerHTML = '<meta name="looplab-root" content="/school/course/">';
 

@@ -69,6 +69,14 @@ def test_a_notebook_starts_in_its_own_folder_and_may_leave_it(tab, monkeypatch):
     assert Path.cwd().name == "drive"
 
 
+def test_a_notebook_with_its_own_folder_has_its_own_databases(tab):
+    sent = [["Shared/looplab-data/notes.sqlite3", database("CREATE TABLE theirs (a)")]]
+    tab.take_in(folder="Shared", files=sent)
+    tab.take_in(folder="Shared", databases=[["notes", database("CREATE TABLE mine (a)")]])
+    with closing(sqlite3.connect(tab.mirror.database("notes"))) as db:
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("theirs",)]
+
+
 def test_a_stored_name_cannot_leave_the_folder(tab, tmp_path):
     names = [["../escaped", ""], [str(tmp_path / "escaped"), ""], ["a\0", ""]]
     tab.take_in(files=names, databases=names, folder="../escaped")

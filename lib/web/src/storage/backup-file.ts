@@ -32,7 +32,7 @@ export type Restorable = Pick<Backup, 'progress' | 'items' | 'copies'>;
 /** Its message is for the learner. */
 export class RefusedFile extends Error {}
 
-type CourseOutline = Pick<Course, 'title'> & { lessons: readonly { id: string }[] };
+type CourseOutline = Pick<Course, 'title' | 'lessons' | 'projects'>;
 
 const CHOOSE = 'Choose the file that "Download a backup" gave you: its name ends in .json.';
 
@@ -81,8 +81,7 @@ function parse<T>(schema: v.GenericSchema<unknown, T>, value: unknown, reason: s
   return result.output;
 }
 
-export async function readBackup(file: Blob, course: CourseOutline): Promise<Restorable> {
-  const value = await readJson(file);
+export function toRestorable(value: unknown, course: CourseOutline): Restorable {
   if (isNotebook(value)) return fromNotebook(value, course);
   const backup = asRecord(value);
   if (backup.format !== BACKUP_FORMAT) {
@@ -101,7 +100,7 @@ export async function readBackup(file: Blob, course: CourseOutline): Promise<Res
   };
 }
 
-async function readJson(file: Blob): Promise<unknown> {
+export async function readJson(file: Blob): Promise<unknown> {
   if (file.size > MAX_BACKUP_MEGABYTES * 1e6) {
     throw new RefusedFile(`This file is over ${MAX_BACKUP_MEGABYTES} MB, the limit. ${CHOOSE}`);
   }
@@ -109,27 +108,32 @@ async function readJson(file: Blob): Promise<unknown> {
   if (bytes[0] === 0x50 && bytes[1] === 0x4b) {
     throw new RefusedFile('This is a zip file. Unpack it, then choose the .json file inside.');
   }
-  const text = decode(bytes).trim();
-  if (!text) throw new RefusedFile(`This file is empty. ${CHOOSE}`);
+  return parseJsonFile(bytes, 'This file', CHOOSE);
+}
+
+/** A refusal starts with `subject` and ends with `advice`. */
+export function parseJsonFile(bytes: Uint8Array, subject: string, advice: string): unknown {
+  const refused = (reason: string) => new RefusedFile(`${subject} ${reason}. ${advice}`);
+  const text = decode(bytes)?.trim();
+  if (text === undefined) throw refused('is cut short, or is not text in UTF-8 or UTF-16');
+  if (!text) throw refused('is empty');
   const value = parseJson(text);
   if (value === undefined) {
     throw text.includes(`"${BACKUP_FORMAT}"`)
       ? damaged('it was cut short or changed, and is no longer valid JSON')
-      : new RefusedFile(`This file cannot be read as JSON. ${CHOOSE}`);
+      : refused('cannot be read as JSON');
   }
   if (isNestedTooDeeply(value)) {
-    throw new RefusedFile(
-      `This file has lists or objects nested over ${MAX_NESTING} deep, the limit. ${CHOOSE}`,
-    );
+    throw refused(`has lists or objects nested over ${MAX_NESTING} deep, the limit`);
   }
   return value;
 }
 
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string | undefined {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new RefusedFile(`This file is cut short, or is not text in UTF-8 or UTF-16. ${CHOOSE}`);
+    return undefined;
   }
 }
 
@@ -163,9 +167,13 @@ function checkCourse(theirs: unknown, ours: CourseOutline): void {
   }
 }
 
+export function lessonOf(notebook: Notebook, { lessons, projects }: CourseOutline) {
+  return [...lessons, ...projects].find(({ id }) => id === notebook.metadata.looplab?.id);
+}
+
 /** One lesson, as "Download this lesson" saves it. */
 function fromNotebook(notebook: Notebook, course: CourseOutline): Restorable {
-  const lesson = course.lessons.find(({ id }) => id === notebook.metadata.looplab?.id);
+  const lesson = lessonOf(notebook, course);
   if (!lesson) throw new RefusedFile(`This notebook is not a lesson of this course. ${CHOOSE}`);
   const item = { path: `${lesson.id}.ipynb`, ...notebookFile(untrusted(notebook)) };
   return { progress: toProgress({}), items: [item], copies: [] };

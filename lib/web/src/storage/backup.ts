@@ -10,6 +10,7 @@ import { isNotebook } from './notebooks';
 import { openLesson } from './open-lesson';
 import { mergeProgress, readProgress } from './progress';
 import { readAll } from './stores';
+import { withTextChanged } from './without-keys';
 
 /** Shorter "keys" are placeholders for local servers, and may be ordinary words. */
 const SHORTEST_KEY = 16;
@@ -21,8 +22,10 @@ export function withoutKey(text: string): string {
   return text.replaceAll(JSON.stringify(key).slice(1, -1), '[key removed]');
 }
 
-/** An unreadable notebook travels as a plain file, so that it cannot spoil the whole backup. */
 function exportable<T extends Item>(item: T): T {
+  // In base64, a key would not be found once the backup is text.
+  if (item.format === 'base64') return withTextChanged(item, withoutKey);
+  // An unreadable notebook travels as a plain file, so that it cannot spoil the whole backup.
   return item.type === 'notebook' && !isNotebook(item.content) ? { ...item, type: 'file' } : item;
 }
 

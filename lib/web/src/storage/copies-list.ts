@@ -42,12 +42,11 @@ export class CopiesList {
       loadCourse().catch(() => null),
     ]);
     copies.sort((a, b) => Number(b.path === this.first) - Number(a.path === this.first));
+    const lessons = course ? [...course.lessons, ...course.projects] : [];
     const why = 'Whatever a reset, an update or a restore replaces is kept here.';
     this.list.replaceChildren(
       h('p', { class: 'muted' }, why, copies.length === 0 && ' There is nothing yet.'),
-      ...(copies.length
-        ? [h('ul', null, copies.map(this.row.bind(this, course?.lessons ?? [])))]
-        : []),
+      ...(copies.length ? [h('ul', null, copies.map(this.row.bind(this, lessons)))] : []),
     );
   }
 

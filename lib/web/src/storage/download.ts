@@ -6,8 +6,12 @@ import { makeBackup, withoutKey } from './backup';
 import { fromBase64 } from '../shared/base64';
 import type { Item } from './copies';
 
-export function download(name: string, content: BlobPart, type: string): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
+export function download(
+  name: string,
+  content: BlobPart | Uint8Array,
+  type = 'application/octet-stream',
+): void {
+  const href = URL.createObjectURL(new Blob([content as BlobPart], { type }));
   h('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -16,7 +20,7 @@ export function downloadItem({ type, path, format, content }: Item): void {
   const name = path.slice(path.lastIndexOf('/') + 1) + (type === 'database' ? '.sqlite' : '');
   const text = typeof content === 'string' ? content : JSON.stringify(content, null, 1);
   const body = format === 'base64' ? fromBase64(text) : withoutKey(text);
-  download(name, body, 'application/octet-stream');
+  download(name, body);
 }
 
 /** Gives the file's name. */

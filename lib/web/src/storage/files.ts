@@ -38,7 +38,7 @@ export function readFiles(): Promise<Map<string, StoredFile>> {
   return readAll<StoredFile>('files');
 }
 
-function sizeOf({ format, content }: FileContent): number {
+export function sizeOf({ format, content }: FileContent): number {
   const text = typeof content === 'string' ? content : JSON.stringify(content ?? null);
   return format === 'base64' ? base64Size(text) : new TextEncoder().encode(text).length;
 }

@@ -1,11 +1,12 @@
 /** The "Hand in" dialog: a name in, one file out. */
 
-import { loadCourse, type Course } from '../shared/site';
+import { lessonWithId, loadCourse, type Course } from '../shared/site';
 import { showDialog } from '../ui/dialog';
 import { h } from '../ui/dom';
 import { download } from './download';
 import { handInFileName, makeHandIn, type HandIn } from './hand-in';
 import { isEdited, isNotebook } from './notebooks';
+import { nameOf } from './own-notebooks';
 import { Report } from './status-line';
 
 const NOTHING_YET =
@@ -15,7 +16,7 @@ const NOTHING_YET =
 function changedLessons({ backup }: HandIn, course: Course): string[] {
   const changed = backup.items.filter(({ content }) => isNotebook(content) && isEdited(content));
   return changed.map(
-    ({ path }) => course.lessons.find(({ id }) => path === `${id}.ipynb`)?.title ?? path,
+    ({ path }) => lessonWithId(course, path.replace(/\.ipynb$/, ''))?.title ?? nameOf(path),
   );
 }
 
@@ -57,7 +58,11 @@ export function showHandInDialog(): void {
   };
   showDialog(
     'Hand in',
-    h('p', null, 'This makes one file of all your notebooks, for you to upload. It holds no key.'),
+    h(
+      'p',
+      null,
+      'This makes one file of all your notebooks and workbench files, for you to upload. It holds no key.',
+    ),
     h(
       'p',
       { class: 'muted' },

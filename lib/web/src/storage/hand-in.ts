@@ -1,17 +1,14 @@
 /** The file that a student uploads for marking: a backup of their code, under their name. */
 
-import { findKeys } from '../model/keys';
-import { savedKey } from '../model/settings';
 import type { Course } from '../shared/site';
 import { makeBackup } from './backup';
 import type { Backup } from './backup-file';
 import type { Item } from './copies';
 import { isNotebook } from './notebooks';
+import { withoutKeys, withTextChanged } from './without-keys';
 
 export const HAND_IN_FORMAT = 'looplab-hand-in';
 export const HAND_IN_VERSION = 1;
-/** Shorter "keys" are placeholders for local servers, and may be ordinary words. */
-const SHORTEST_KEY = 12;
 
 export interface HandIn {
   format: typeof HAND_IN_FORMAT;
@@ -40,13 +37,11 @@ export function handInFileName({ student }: HandIn): string {
 
 function handedIn(item: Item): Item {
   const { format, content } = item;
+  // Binary files too: here a damaged file is better than a key in another person's hands.
   if (format === 'base64' && typeof content === 'string') {
     return { ...item, content: btoa(withoutKeys(atob(content))) };
   }
-  const text = JSON.stringify(withoutOutputs(content) ?? null, (_, value: unknown) =>
-    typeof value === 'string' ? withoutKeys(value) : value,
-  );
-  return { ...item, content: JSON.parse(text) as Item['content'] };
+  return withTextChanged({ ...item, content: withoutOutputs(content) }, withoutKeys);
 }
 
 function withoutOutputs(content: unknown): unknown {
@@ -55,11 +50,4 @@ function withoutOutputs(content: unknown): unknown {
     cell.outputs ? { ...cell, outputs: [], execution_count: null } : cell,
   );
   return { ...content, cells };
-}
-
-/** Takes out the stored key, whichever model is in use, and anything shaped like a key. */
-function withoutKeys(text: string): string {
-  return [savedKey()?.key ?? '', ...findKeys(text)]
-    .filter((key) => key.length >= SHORTEST_KEY)
-    .reduce((rest, key) => rest.replaceAll(key, '[key removed]'), text);
 }

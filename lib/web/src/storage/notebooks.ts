@@ -17,8 +17,16 @@ export interface Notebook {
   nbformat_minor: number;
   cells: NotebookCell[];
   metadata: {
-    /** `original` maps each cell's id to a fingerprint of its source as the course gave it. */
-    looplab?: { version?: number; id?: string; hash?: string; original?: Record<string, string> };
+    kernelspec?: unknown;
+    looplab?: {
+      version?: number;
+      id?: string;
+      hash?: string;
+      /** Maps each cell's id to a fingerprint of its source as the course gave it. */
+      original?: Record<string, string>;
+      /** Where in the working folder its Python starts. */
+      folder?: string;
+    };
   };
 }
 

@@ -1,10 +1,30 @@
 /** A line under a dialog's buttons that says how the last action went. */
 
-import { h } from '../ui/dom';
+import { h, type Child } from '../ui/dom';
+import type { Added } from './adding';
 import { RefusedFile } from './backup-file';
+import { addressOf, nameOf } from './own-notebooks';
 import { describeStorageError, isStorageBlocked, isStorageFull } from './stores';
 
-function explain(error: unknown): string {
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+export function notebookLink(path: string): HTMLElement {
+  return h('a', { href: addressOf(path), translate: 'no', dir: 'auto' }, nameOf(path));
+}
+
+export function describeAdded(added: Added | undefined): Child {
+  if (!added) return '';
+  const { notebooks, files } = added;
+  const names = files.length > 3 ? [count(files.length, 'file')] : files;
+  const things = [
+    ...notebooks.map((path) => ['the notebook ', notebookLink(path)]),
+    ...names.map((name) => (files.includes(name) ? h('code', null, name) : name)),
+  ];
+  const joint = (index: number) => (index === things.length - 1 ? ' and ' : ', ');
+  return ['Added ', things.map((thing, n) => [n > 0 && joint(n), thing]), ' to your workbench.'];
+}
+
+export function explain(error: unknown): string {
   if (error instanceof RefusedFile) return `${error.message} Nothing was changed.`;
   if (isStorageFull(error)) {
     return `${describeStorageError(error)} Nothing was lost. Free some space and try again.`;
@@ -17,7 +37,7 @@ export class Report {
   readonly node = h('div', { class: 'report', role: 'status' });
 
   /** Runs `action`, and shows the sentence that it gives or the reason why it failed. */
-  async on(action: () => Promise<string>): Promise<void> {
+  async on(action: () => Promise<Child>): Promise<void> {
     this.node.replaceChildren();
     try {
       const sentence = await action();

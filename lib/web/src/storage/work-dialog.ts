@@ -1,43 +1,21 @@
 /** The "My work" dialog: back up, restore, earlier copies, clear. */
 
 import { h } from '../ui/dom';
-import { loadCourse } from '../shared/site';
-import { restoreBackup } from './backup';
-import { readBackup, type Restorable } from './backup-file';
 import { clearWork } from './clear';
 import { CopiesList } from './copies-list';
 import { confirmAction, showDialog } from '../ui/dialog';
 import { downloadBackup } from './download';
+import { restoreFile } from './restoring';
 import { Report } from './status-line';
-import { askToPersist } from './stores';
-
-const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-
-function describeRestore({ items, progress }: Restorable, replaced: number): string {
-  const parts = [
-    ...['notebook', 'database', 'file'].map((kind) =>
-      count(items.filter(({ type }) => type === kind).length, kind),
-    ),
-    count(Object.keys(progress.passed).length, 'passed check'),
-  ].filter((part) => !part.startsWith('0 '));
-  if (parts.length === 0) return 'That backup holds no notebooks or passed checks.';
-  const kept = replaced > 0 ? ' What they replaced is under Earlier copies.' : '';
-  return `Restored ${new Intl.ListFormat('en').format(parts)}.${kept}`;
-}
 
 function backupSection(afterRestore: () => Promise<void>): HTMLElement {
   const report = new Report();
   const backUp = () => report.on(async () => `Your backup is ${await downloadBackup()}.`);
-  const picker = h('input', { type: 'file', accept: '.json,.ipynb,.txt', hidden: true });
+  const picker = h('input', { type: 'file', accept: '.json,.ipynb,.txt,.zip', hidden: true });
   picker.onchange = async () => {
     const file = picker.files?.[0];
     if (!file) return;
-    await report.on(async () => {
-      const backup = await readBackup(file, await loadCourse());
-      const replaced = await restoreBackup(backup).finally(afterRestore);
-      void askToPersist();
-      return describeRestore(backup, replaced);
-    });
+    await report.on(() => restoreFile(file).finally(afterRestore));
     picker.value = ''; // Or choosing the same file again would do nothing.
   };
   return h(
@@ -47,7 +25,7 @@ function backupSection(afterRestore: () => Promise<void>): HTMLElement {
     h(
       'p',
       { class: 'muted' },
-      'One file with your notebooks, progress and databases, but never your key.',
+      'One file with your notebooks, files, progress and databases, but never your key.',
     ),
     h(
       'div',
@@ -64,7 +42,7 @@ function backupSection(afterRestore: () => Promise<void>): HTMLElement {
 export async function clearAfterAsking(): Promise<string> {
   const sure = await confirmAction(
     'Clear your work and key?',
-    'Your notebooks, progress, databases, earlier copies, model settings and API key will be ' +
+    'Your notebooks, files, progress, databases, earlier copies, model settings and API key will be ' +
       'removed from this browser. Only a backup that you have downloaded can bring the work back.',
     'Clear everything',
   );

@@ -14,25 +14,39 @@ export function showDialog(title: string, ...body: Child[]): HTMLDialogElement {
     body,
   );
   close.onclick = () => dialog.close();
+  // A link may open another notebook without leaving the page.
+  dialog.onclick = (event) => {
+    if (event.composedPath().some((node) => node instanceof HTMLAnchorElement && !node.target))
+      dialog.close();
+  };
   host.attachShadow({ mode: 'open' }).append(h('style', null, styles), dialog);
   document.body.append(host);
   dialog.showModal();
   return dialog;
 }
 
-export function confirmAction(title: string, text: string, action: string): Promise<boolean> {
+/** `actions` maps each answer to its label, the usual one last. Undefined stands for Cancel. */
+export function chooseAction<Answer extends string>(
+  title: string,
+  text: string,
+  actions: Record<Answer, string>,
+): Promise<Answer | undefined> {
   const answer = (value: string) => () => dialog.close(value);
+  const buttons = Object.entries<string>(actions).map(([value, label]) =>
+    h('button', { class: 'button', onclick: answer(value) }, label),
+  );
+  buttons.at(-1)?.classList.add('primary');
+  const cancel = h('button', { class: 'button', autofocus: true, onclick: answer('') }, 'Cancel');
   const dialog = showDialog(
     title,
     h('p', null, text),
-    h(
-      'div',
-      { class: 'row end' },
-      h('button', { class: 'button', autofocus: true, onclick: answer('') }, 'Cancel'),
-      h('button', { class: 'button primary', onclick: answer('yes') }, action),
-    ),
+    h('div', { class: 'row end' }, cancel, buttons),
   );
   return new Promise((resolve) => {
-    dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'));
+    dialog.addEventListener('close', () => resolve((dialog.returnValue as Answer) || undefined));
   });
+}
+
+export async function confirmAction(title: string, text: string, action: string): Promise<boolean> {
+  return (await chooseAction(title, text, { yes: action })) === 'yes';
 }

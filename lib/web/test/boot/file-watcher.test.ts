@@ -43,7 +43,7 @@ beforeEach(() => {
   const root = `/drive${++folders}`;
   run(`os.mkdir("${root}"); os.chdir("${root}")`);
   const messages: SaveFiles[] = (posted = []);
-  watcher = new FileWatcher(pyodide.FS as unknown as WatchedFileSystem);
+  watcher = new FileWatcher(pyodide.FS as WatchedFileSystem);
   watcher.channel = { postMessage: (text: string) => messages.push(JSON.parse(text) as SaveFiles) };
   watcher.watch('files', root);
 });

@@ -2,14 +2,24 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 
 import { chooseEndpoint } from '../../src/model/settings';
 import { makeBackup, restoreBackup, withoutKey } from '../../src/storage/backup';
-import { MAX_NESTING, readBackup, RefusedFile, type Backup } from '../../src/storage/backup-file';
+import { MAX_NESTING, RefusedFile, type Backup } from '../../src/storage/backup-file';
 import { toBase64 } from '../../src/shared/base64';
 import { databaseItem, listCopies, replace } from '../../src/storage/copies';
 import { notebookFile, readFile } from '../../src/storage/files';
 import { markOriginal, type Notebook } from '../../src/storage/notebooks';
 import { readProgress, recordPass, toProgress } from '../../src/storage/progress';
 import { readOne } from '../../src/storage/stores';
-import { changed, course, database, fileOf, lesson, PATH, sources, wipeBrowser } from './samples';
+import {
+  changed,
+  course,
+  database,
+  fileOf,
+  lesson,
+  PATH,
+  readBackup,
+  sources,
+  wipeBrowser,
+} from './samples';
 
 const answer = (source: string) => ({
   path: PATH,

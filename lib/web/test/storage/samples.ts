@@ -4,6 +4,7 @@ import 'fake-indexeddb/auto';
 import { IDBFactory } from 'fake-indexeddb';
 
 import type { Course } from '../../src/shared/site';
+import { readJson, toRestorable } from '../../src/storage/backup-file';
 import { sourceOf, type Notebook, type NotebookCell } from '../../src/storage/notebooks';
 import { setOpenLesson } from '../../src/storage/open-lesson';
 
@@ -12,7 +13,11 @@ export const PATH = '01-one.ipynb';
 export const course = {
   title: 'A course',
   lessons: [{ id: '01-one', exercises: [{ name: 'greet', optional: false }] }],
-} as Course;
+  projects: [],
+} as unknown as Course;
+
+export const readBackup = async (file: Blob, from: Course) =>
+  toRestorable(await readJson(file), from);
 
 export function wipeBrowser(): void {
   globalThis.indexedDB = new IDBFactory();

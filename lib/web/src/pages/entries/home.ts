@@ -8,3 +8,6 @@ drawSavedRuns();
 document.querySelectorAll<HTMLElement>('.stage').forEach(reserveHeight);
 void followProgress();
 prefetchNotebook();
+
+const workbench = document.querySelector<HTMLElement>('looplab-workbench');
+if (workbench) void import('../../workbench/home').then((home) => home.showWorkbench(workbench));

@@ -1,0 +1,135 @@
+/** Notebooks that the learner made or was sent. None is ever written over. */
+
+import { siteRoot } from '../shared/site';
+import { RefusedFile } from './backup-file';
+import { notebookFile, readFile, sizeOf, toRecord, type StoredFile } from './files';
+import { untrusted, type Notebook, type NotebookCell } from './notebooks';
+import { inTransaction, withStore, type Records } from './stores';
+import { isOwnNotebook, megabytes, OWN_NOTEBOOKS } from './working-folder';
+
+export const LONGEST_NAME = 80;
+/** With the most that files may take, this leaves room in a backup. */
+export const MAX_NOTEBOOKS_MEGABYTES = 50;
+/** What Windows refuses in a download's name, and `%`, which JupyterLite decodes in a path. */
+const NOT_IN_A_NAME = /[/\\:*?"<>|%\p{Cc}]/gu;
+const KERNELSPEC = { display_name: 'Python (Pyodide)', language: 'python', name: 'python' };
+
+export const pathOf = (name: string): string => `${OWN_NOTEBOOKS}${name}.ipynb`;
+
+export const nameOf = (path: string): string => path.replace(/^.*\/|\.ipynb$/gi, '');
+
+export function addressOf(path: string): string {
+  const query = encodeURIComponent(path).replaceAll('%2F', '/');
+  return new URL(`app/notebooks/index.html?path=${query}`, siteRoot()).href;
+}
+
+/** The last changed comes first. */
+export async function listOwnNotebooks(): Promise<StoredFile[]> {
+  const files = await withStore('files', async (db) => {
+    const { store } = db.transaction('files');
+    const paths = ((await store.getAllKeys()) as string[]).filter(isOwnNotebook);
+    return Promise.all(paths.map((path) => store.get(path) as Promise<StoredFile>));
+  });
+  return files.sort((a, b) => b.last_modified.localeCompare(a.last_modified));
+}
+
+export async function requireRoomFor(contents: readonly unknown[]): Promise<void> {
+  if (contents.length === 0) return;
+  const all = [...(await listOwnNotebooks()), ...contents.map(notebookFile)];
+  const bytes = all.reduce((sum, file) => sum + sizeOf(file), 0);
+  if (bytes <= MAX_NOTEBOOKS_MEGABYTES * 1e6) return;
+  throw new RefusedFile(
+    `Your notebooks would take ${megabytes(bytes)}. The limit is ${MAX_NOTEBOOKS_MEGABYTES} MB, so delete some first.`,
+  );
+}
+
+const tidied = (name: string): string => name.normalize().replace(/\s+/g, ' ').trim();
+
+function typedName(typed: string): string {
+  const name = tidied(typed.replace(/\.ipynb\s*$/i, ''));
+  const refused = name.match(NOT_IN_A_NAME)?.[0];
+  if (!name) throw new RefusedFile('Type a name.');
+  if (refused) throw new RefusedFile(`A name cannot hold ${refused}.`);
+  if (name.length > LONGEST_NAME) {
+    throw new RefusedFile(`A name may have ${LONGEST_NAME} characters at most.`);
+  }
+  return name;
+}
+
+/** The nearest thing to `text` that can be a name. */
+export function usableName(text: string): string {
+  const letters = [...tidied(text).replace(NOT_IN_A_NAME, '-')];
+  return (
+    letters
+      .slice(0, LONGEST_NAME - 4)
+      .join('')
+      .trim() || 'Notebook'
+  );
+}
+
+async function putNew(records: Records, name: string, content: unknown): Promise<string> {
+  const path = pathOf(name);
+  if (await records.get(path)) throw new RefusedFile(`You have a notebook called “${name}”.`);
+  await records.put(path, toRecord(path, notebookFile(content), new Date().toISOString()));
+  return path;
+}
+
+/** Stores a notebook under `title`, with a number after it if that is taken. Gives its path. */
+export async function putBeside(records: Records, title: string, content: unknown) {
+  const wanted = usableName(title);
+  let name = wanted;
+  for (let number = 2; await records.get(pathOf(name)); number++) name = `${wanted} ${number}`;
+  return putNew(records, name, content);
+}
+
+/** `start` goes between a heading and an empty cell. Gives the notebook's path. */
+export async function createNotebook(typed: string, start: NotebookCell[] = []): Promise<string> {
+  const name = typedName(typed);
+  const heading = `# ${name.replace(/[[\]_`$&#~]/g, '\\$&')}`;
+  const empty = { source: '', metadata: { trusted: true }, outputs: [], execution_count: null };
+  const cells = [
+    { cell_type: 'markdown', source: heading, metadata: {} },
+    ...start,
+    { cell_type: 'code', ...empty },
+  ].map((cell, index) => ({ ...cell, id: `cell-${index}` }));
+  const metadata = { kernelspec: KERNELSPEC, looplab: { version: 1 } };
+  const content = { nbformat: 4, nbformat_minor: 5, metadata, cells };
+  return inTransaction('files', (records) => putNew(records, name, content));
+}
+
+/**
+ * Any notebook as one of the learner's own, whose Python starts in `folder`. A copy of a lesson
+ * keeps its id, for the lesson's checks and data files, and no longer follows its updates.
+ */
+export function adopted(notebook: Notebook, folder: string): Notebook {
+  const looplab = { version: 1, id: notebook.metadata.looplab?.id, folder };
+  const metadata = { ...notebook.metadata, kernelspec: KERNELSPEC, looplab };
+  return { ...untrusted(notebook), metadata };
+}
+
+async function stored(records: Records, path: string): Promise<StoredFile> {
+  const file = (await records.get(path)) as StoredFile | undefined;
+  if (!file) throw new RefusedFile(`“${nameOf(path)}” has been renamed or deleted meanwhile.`);
+  return file;
+}
+
+export async function renameNotebook(path: string, typed: string): Promise<string> {
+  const name = typedName(typed);
+  if (pathOf(name) === path) return path;
+  return inTransaction('files', async (records) => {
+    const renamed = await putNew(records, name, (await stored(records, path)).content);
+    await records.delete(path);
+    return renamed;
+  });
+}
+
+export async function duplicateNotebook(path: string): Promise<string> {
+  await requireRoomFor([(await readFile(path))?.content]);
+  return inTransaction('files', async (records) =>
+    putBeside(records, `${nameOf(path)} copy`, (await stored(records, path)).content),
+  );
+}
+
+export async function deleteNotebook(path: string): Promise<void> {
+  await inTransaction('files', (records) => records.delete(path));
+}

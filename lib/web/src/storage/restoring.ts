@@ -1,0 +1,59 @@
+/** "Restore from a file": a backup goes in place, and someone else's notebook goes beside. */
+
+import { loadCourse, type Course } from '../shared/site';
+import { chooseAction } from '../ui/dialog';
+import type { Child } from '../ui/dom';
+import { addToWorkbench } from './adding';
+import { restoreBackup } from './backup';
+import { lessonOf, readJson, toRestorable, type Restorable } from './backup-file';
+import { readFile } from './files';
+import { holdsNotebook } from './incoming';
+import { holdsWork, isNotebook, workIn, type Notebook } from './notebooks';
+import { openLesson } from './open-lesson';
+import { nameOf } from './own-notebooks';
+import { count, describeAdded } from './status-line';
+import { askToPersist } from './stores';
+
+function describeRestore({ items, progress }: Restorable, replaced: number): string {
+  const parts = [
+    ...['notebook', 'database', 'file'].map((kind) =>
+      count(items.filter(({ type }) => type === kind).length, kind),
+    ),
+    count(Object.keys(progress.passed).length, 'passed check'),
+  ].filter((part) => !part.startsWith('0 '));
+  if (parts.length === 0) return 'That backup holds no notebooks or passed checks.';
+  const kept = replaced > 0 ? ' What they replaced is under Earlier copies.' : '';
+  return `Restored ${new Intl.ListFormat('en').format(parts)}.${kept}`;
+}
+
+/** Asks only where the file would take the place of the learner's work. Undefined cancels. */
+async function placeFor(notebook: Notebook, course: Course) {
+  const lesson = lessonOf(notebook, course);
+  if (!lesson) return 'beside';
+  const path = `${lesson.id}.ipynb`;
+  const unsaved = await openLesson()?.flush();
+  const mine = (openLesson()?.path === path && unsaved) || (await readFile(path))?.content;
+  if (!isNotebook(mine) || !holdsWork(mine) || workIn(mine) === workIn(notebook)) return 'in-place';
+  return chooseAction(
+    'You have your own work in this lesson',
+    `This file is another copy of “${lesson.title}”. If it replaces yours, yours is kept under ` +
+      'Earlier copies.',
+    { 'in-place': 'Replace mine', beside: 'Add it beside mine' },
+  );
+}
+
+/** Gives what to tell the learner. */
+export async function restoreFile(file: File): Promise<Child> {
+  const addBeside = async (path: string) =>
+    describeAdded(await addToWorkbench([{ path, blob: file }]));
+  if (await holdsNotebook({ path: file.name, blob: file })) return addBeside(file.name);
+  const [value, course] = await Promise.all([readJson(file), loadCourse()]);
+  const place = isNotebook(value) ? await placeFor(value, course) : 'in-place';
+  if (!place) return '';
+  if (place === 'beside')
+    return addBeside(`${nameOf(file.name.replace(/\.(json|txt)$/i, ''))}.ipynb`);
+  const backup = toRestorable(value, course);
+  const replaced = await restoreBackup(backup);
+  void askToPersist();
+  return describeRestore(backup, replaced);
+}
