@@ -17,14 +17,16 @@ from playwright.sync_api import Playwright, sync_playwright
 from benchmarks.startup import report
 from benchmarks.startup.baselines import BARE_PAGE, STOCK_PAGE, build_baselines
 from benchmarks.startup.network import Link, serving
-from benchmarks.startup.visits import FIRST_PRINT, MODEL_ANSWER, Memory, Sample, Visit, visit
+from benchmarks.startup.unattended import read_then_follow_link
+from benchmarks.startup.visits import FIRST_PRINT, MODEL_ANSWER, Sample, Visit, visit
 from looplab_site.course import bundled_lessons_folder, load_course
 from looplab_site.site import build_site
 from tests.browser.harness import Site, launch_chromium
+from tests.browser.harness.chromium import SMALL_DEVICE, chromium_path
 
 LINKS = {"loopback": None, "20 Mbit/s": 20e6}
-FIRST, SECOND = "01-one-call", "02-the-agent-function"
-WARM_UP_RUNS, REPEATS = 20, 200
+FIRST = "01-one-call"
+REPEATS, LESSONS_IN_A_ROW = 200, 10
 
 
 @dataclass
@@ -40,8 +42,8 @@ class Bench:
     def open_stock(self, person: Visit) -> Sample:
         return person.open(self.baselines + STOCK_PAGE, "notebook", FIRST_PRINT)
 
-    def open_lesson(self, person: Visit, lesson: str = FIRST) -> Sample:
-        url = self.site.url(self.site.lesson(lesson)["notebook"])
+    def open_lesson(self, person: Visit) -> Sample:
+        url = self.site.url(self.site.lesson(FIRST)["notebook"])
         return person.open(url, "notebook", MODEL_ANSWER)
 
     def one_round(self, from_home: bool) -> Iterator[tuple[str, Sample]]:
@@ -52,28 +54,35 @@ class Bench:
             yield "stock", self.open_stock(person)
         with self.visit() as person:
             yield "cold", self.open_lesson(person)
-            person.page.wait_for_timeout(1000)
-            yield "next", self.open_lesson(person, SECOND)
+            yield "next", person.go_on(MODEL_ANSWER)
         with self.visit() as person:
             yield "reading", person.open(reading_page, "readable")
         with self.visit() as person:
             person.open(self.site.root if from_home else reading_page, "readable")
             person.read()
             yield "after reading", self.open_lesson(person)
+        chromium, page = chromium_path(self.playwright), self.site.lesson(FIRST)["page"]
+        yield "prerendered", read_then_follow_link(chromium, self.site.folder, page, self.link)
 
-    def memory(self) -> dict[str, Memory]:
+    def memory(self) -> dict[str, int]:
         with self.visit() as person:
             self.open_stock(person)
-            measured = {"Stock JupyterLite, after its first output": person.memory()}
-            person.probe("repeat", WARM_UP_RUNS + REPEATS)
-            measured[f"Stock, after {WARM_UP_RUNS + REPEATS} runs of that cell"] = person.memory()
+            measured = {"Stock JupyterLite": person.memory()}
+        with self.visit() as person:
+            person.page.add_init_script(SMALL_DEVICE)
+            self.open_lesson(person)
+            measured["One lesson, with no spare Python"] = person.memory()
         with self.visit() as person:
             self.open_lesson(person)
-            measured["Looplab, after the first model answer"] = person.memory()
-            person.probe("repeat", WARM_UP_RUNS)
-            measured[f"After running that cell {WARM_UP_RUNS} times"] = person.memory()
+            measured[report.ONE_LESSON] = person.memory()
             person.probe("repeat", REPEATS)
-            measured[f"After {REPEATS} more runs"] = person.memory()
+            measured[f"After running that cell {REPEATS} times"] = person.memory()
+        with self.visit() as person:
+            self.open_lesson(person)
+            for _ in range(LESSONS_IN_A_ROW - 1):
+                # Some lessons open on a failure, or on the learner as the model.
+                person.go_on({**MODEL_ANSWER, "mayFail": True})
+            measured[f"After {LESSONS_IN_A_ROW} lessons in a row"] = person.memory()
         return measured
 
     def heaviest_reading_page(self) -> int:

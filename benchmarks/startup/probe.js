@@ -1,7 +1,7 @@
 // Runs in the page. Each probe resolves with milliseconds since the navigation began.
 
 const until = async (test) => {
-  while (!test()) await new Promise((resolve) => setTimeout(resolve, 20));
+  while (!test()) await new Promise((resolve) => setTimeout(resolve, 10));
 };
 const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 const panel = () => window.jupyterapp?.shell.currentWidget;
@@ -33,8 +33,10 @@ window.probes = {
     const python = performance.now();
     for (const [index, cell] of panel().content.widgets.entries()) {
       if (cell.model.type !== 'code') continue;
+      if (cell.model.getMetadata('tags')?.includes('interactive')) continue;
       await run(index);
       const failed = outputs(index).find((output) => output.output_type === 'error');
+      if (failed && selector.mayFail) return { done: performance.now() };
       if (failed) throw new Error(`Cell ${index} failed: ${failed.evalue}`);
       if (!JSON.stringify(outputs(index)).includes(selector.data)) continue;
       await until(() => cell.node.querySelector(selector.element));
@@ -42,10 +44,31 @@ window.probes = {
       window.measuredCell = index;
       return { shown, python, done: performance.now() };
     }
+    if (selector.mayFail) return { done: performance.now() };
     throw new Error('No cell gave the expected output.');
+  },
+
+  // Presses Next, and counts from the press.
+  async next(selector) {
+    const [before, pressed] = [panel(), performance.now()];
+    document.querySelector('.ll-header a[title^="Next lesson"]').click();
+    await until(() => panel() !== before);
+    const stages = Object.entries(await window.probes.notebook(selector));
+    return Object.fromEntries(stages.map(([name, time]) => [name, time - pressed]));
   },
 
   async repeat(times) {
     for (let n = 0; n < times; n++) await run(window.measuredCell);
   },
+};
+
+// For a browser with no driver: follows a static page's link to the notebook, and reports from there.
+window.readThenRun = async (seconds, selector) => {
+  const link = document.querySelector('main a[href*="app/notebooks/"]');
+  if (link) return setTimeout(() => link.click(), seconds * 1000);
+  if (document.prerendering) await new Promise((go) => (document.onprerenderingchange = go));
+  const marks = await window.probes.notebook(selector);
+  const [{ activationStart }] = performance.getEntriesByType('navigation');
+  for (const name in marks) marks[name] -= activationStart;
+  await fetch('/', { method: 'POST', body: JSON.stringify({ ...marks, activationStart }) });
 };

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from benchmarks.startup.visits import Memory, Sample
+from benchmarks.startup.visits import Sample
 
 Results = Mapping[tuple[str, str], Sequence[Sample]]
 """Samples, by scenario and link."""
@@ -12,13 +12,16 @@ Results = Mapping[tuple[str, str], Sequence[Sample]]
 SCENARIOS = {
     "bare": ("A bare Pyodide page, to its first output", None),
     "stock": ("Stock JupyterLite, to its first output", None),
-    "cold": ("Looplab lesson 1, to the first model answer", 0.45),
-    "after reading": ("The same, after the home page or a reading page", 0.35),
-    "next": ("Going on to lesson 2, to its first model answer", 0.35),
+    "cold": ("Looplab lesson 1, to the first model answer", 0.27),
+    "prerendered": ("The same, by the link on a page open for 20 s", 0.12),
+    "after reading": ("The same, where the browser does not prerender", None),
+    "next": ("Going on to lesson 2, to its first model answer", 0.06),
     "reading": ("A reading page, until readable", 0.05),
 }
-COLD_BYTES_RATIO = 0.9
+COLD_BYTES_RATIO = 0.7
 READING_PAGE_BYTES = 200_000
+ONE_LESSON = "One lesson"
+MEMORY_GROWTH = 1.3
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -62,7 +65,7 @@ def downloads(results: Results, link: str, reading_page: int) -> str:
 
 def stages(results: Results, link: str) -> str:
     rows = []
-    for scenario in ("stock", "cold", "after reading", "next"):
+    for scenario in ("stock", "cold", "prerendered", "after reading", "next"):
         samples = results[scenario, link]
         marks = [median(s.stages[stage] for s in samples) for stage in ("shown", "python")]
         marks.append(median(s.seconds for s in samples))
@@ -70,13 +73,9 @@ def stages(results: Results, link: str) -> str:
     return table([f"Stages ({link})", "Cells shown", "Python answers", "Output drawn"], rows)
 
 
-def memory(measured: Mapping[str, Memory]) -> str:
-    stock = next(iter(measured.values()))
-    rows = []
-    for label, each in measured.items():
-        most = None if label.startswith("Stock") else 1
-        row = [label]
-        for size, stocks in ((each.at_once, stock.at_once), (each.at_rest, stock.at_rest)):
-            row += [f"{size / 1e6:.0f} MB", verdict(size / stocks, most)]
-        rows.append(row)
-    return table(["The tab's memory", "At once", "of stock", "At rest", "of stock"], rows)
+def memory(measured: Mapping[str, int]) -> str:
+    rows = [
+        [label, f"{size / 1e6:.0f} MB", verdict(size / measured[ONE_LESSON], MEMORY_GROWTH)]
+        for label, size in measured.items()
+    ]
+    return table(["The tab's memory", "At rest", "of one lesson"], rows)

@@ -32,12 +32,6 @@ class Sample:
     """Seconds until the notebook was `shown` and until `python` answered."""
 
 
-@dataclass(frozen=True)
-class Memory:
-    at_once: int
-    at_rest: int
-
-
 @dataclass
 class Visit:
     page: Page
@@ -47,7 +41,16 @@ class Visit:
     def open(self, url: str, probe: str, argument: object = None) -> Sample:
         started = time.time()
         self.page.goto(url, wait_until="commit")
-        stages = {name: ms / 1000 for name, ms in self.probe(probe, argument).items()}
+        return self._sample(started, self.probe(probe, argument))
+
+    def go_on(self, argument: object) -> Sample:
+        """Presses Next once the browser has come to rest, as it has after reading a lesson."""
+        self.page.wait_for_timeout(1000)
+        _wait_until_idle(self.page)
+        return self._sample(time.time(), self.probe("next", argument))
+
+    def _sample(self, started: float, marks: dict[str, float]) -> Sample:
+        stages = {name: ms / 1000 for name, ms in marks.items()}
         return Sample(stages.pop("done"), self.link.bytes_between(started, time.time()), stages)
 
     def probe(self, name: str, argument: object = None) -> dict[str, float]:
@@ -62,14 +65,10 @@ class Visit:
                 break
             self.page.wait_for_timeout(100)
 
-    def memory(self) -> Memory:
-        """Read twice: V8 widens its space for new objects while busy, and narrows it at rest."""
-        at_once = self._private_bytes()
-        self.page.wait_for_timeout(RESTING_SECONDS * 1000)
-        return Memory(at_once, self._private_bytes())
-
-    def _private_bytes(self) -> int:
+    def memory(self) -> int:
         """Bytes that the tab's process, workers included, shares with no other, after a GC."""
+        # V8 widens its space for new objects while busy, and narrows it at rest.
+        self.page.wait_for_timeout(RESTING_SECONDS * 1000)
         session = self.page.context.new_cdp_session(self.page)
         for _ in range(2):
             for target in (self.page, *self.page.workers):

@@ -156,6 +156,9 @@ def test_reading_fetches_ahead_and_then_warms_up_python(page, site, address):
         page.goto(site.url(address))
     assert warm_up.value.url in startup_files(site)
     assert startup_files(site) - fetched == set()
+    rules = json.loads(page.locator("script[type=speculationrules]").text_content())
+    first = site.course["lessons"][0] if address == "index.html" else site.lesson(LESSON)
+    assert rules["prerender"][0]["urls"] == [site.url(first["notebook"])]
 
 
 def test_save_data_fetches_nothing_ahead(page, site, visitor):

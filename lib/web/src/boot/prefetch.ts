@@ -2,6 +2,7 @@
 
 import { wantsToSaveData } from '../shared/device';
 import { siteRoot } from '../shared/site';
+import { prerenderNotebook } from './prerender';
 import { warmUpPython } from './warm-up';
 
 /** The contents of app/startup.json: what opening a notebook downloads, relative to app/. */
@@ -41,4 +42,5 @@ async function fetchStartupFiles(): Promise<void> {
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   warmUpPython(files.runtime.map((file) => new URL(file, app).href));
+  prerenderNotebook();
 }

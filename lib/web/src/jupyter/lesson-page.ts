@@ -104,6 +104,7 @@ export class LessonPage {
         item('Add a cell', () => this.actions.add()),
         item('Restart Python', this.restart),
         item(`Download this ${isOwn ? 'notebook' : 'lesson'}`, () => this.download()),
+        item('Take it home…', () => this.app.commands.execute('looplab:take-home')),
         item('Hand in…', openHandIn),
       ],
       workbenchItems(this.panel),

@@ -1,0 +1,32 @@
+/**
+ * Chromium can load the notebook page unseen while someone reads. Jupyter then has started by the
+ * time that they follow the link. Python has not: a prerendered page's workers wait.
+ */
+
+import { servesOffline } from '../offline/registration';
+import { hasMemoryToSpare } from '../shared/device';
+
+const NOTEBOOK_LINK = 'main a[href*="app/notebooks/"]';
+
+/** The page's first link to a notebook loads now, and any other when the pointer rests on it. */
+export function prerenderNotebook(): void {
+  const likeliest = document.querySelector<HTMLAnchorElement>(NOTEBOOK_LINK);
+  // A prerendered page could count as a tab that keeps the offline copy at its old version.
+  if (!likeliest || !hasMemoryToSpare() || servesOffline(navigator.serviceWorker?.controller))
+    return;
+  const rules = document.createElement('script');
+  rules.type = 'speculationrules';
+  rules.textContent = JSON.stringify({
+    prerender: [
+      { urls: [likeliest.href] },
+      { where: { selector_matches: NOTEBOOK_LINK }, eagerness: 'moderate' },
+    ],
+  });
+  document.head.append(rules);
+}
+
+/** Resolves once the learner is looking at this page, which is at once unless it is prerendered. */
+export function whenActivated(): Promise<unknown> {
+  if (!(document as { prerendering?: boolean }).prerendering) return Promise.resolve();
+  return new Promise((resolve) => document.addEventListener('prerenderingchange', resolve));
+}
