@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from looplab_site.cache import write_files
 from tests.browser.harness import Notebook, serve_site
 from tests.browser.harness.chromium import SMALL_DEVICE
 from tests.browser.lesson_page import (
@@ -31,6 +32,9 @@ def notebook(shared_visitor, site_folder, overlay):
     page.on("pageerror", lambda error: errors.append(error))
     with serve_site(site_folder, overlay=overlay) as site:
         page.goto(site.root)
+        # As the first release left it in every learner's browser.
+        write_files({"app/service-worker.js": b"onfetch = () => {}"}, overlay)
+        page.evaluate("navigator.serviceWorker.register('app/service-worker.js').then(() => 0)")
         page.locator("[data-route='An afternoon']").get_by_text("Take this route").click()
         notebook = Notebook(page, site).wait()
         page.evaluate("window.samePage = true")

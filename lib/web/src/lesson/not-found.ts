@@ -1,5 +1,6 @@
 /** The page for a lesson that cannot be opened. */
 
+import { isOwnNotebook } from '../storage/working-folder';
 import { h } from '../ui/dom';
 import { urlOf } from './position';
 
@@ -13,4 +14,15 @@ export function showMissing(title: string, text: string): void {
     h('a', { class: 'll-button ll-primary', href: urlOf('index.html') }, 'See all lessons'),
   );
   document.body.prepend(page);
+}
+
+export function showNoSuchNotebook(path: string): void {
+  if (isOwnNotebook(path)) {
+    const text =
+      'This browser has no notebook of that name. It may have been renamed or deleted. A link ' +
+      'cannot carry a notebook to another browser: use Share.';
+    return showMissing('No such notebook', text);
+  }
+  const text = `This course has no lesson "${path}". It may have been renamed or left out.`;
+  showMissing('No such lesson', path ? text : 'This address does not name a lesson.');
 }

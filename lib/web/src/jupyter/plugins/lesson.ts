@@ -18,7 +18,7 @@ import { executor } from '../executor';
 import { LessonStage } from '../lesson-stage';
 import { handleLinks } from '../../lesson/links';
 import { Navigation, notebookAt } from '../../lesson/navigation';
-import { showMissing } from '../../lesson/not-found';
+import { showMissing, showNoSuchNotebook } from '../../lesson/not-found';
 import styles from '../../lesson/styles/index.css';
 
 const cellExecutor: JupyterFrontEndPlugin<INotebookCellExecutor> = {
@@ -47,10 +47,7 @@ async function openFirstLesson(app: JupyterFrontEnd, stage: LessonStage): Promis
   await whenActivated();
   const path = notebookAt(location.href);
   const show = path && (await stage.prepare(path));
-  if (!show) {
-    const text = `This course has no lesson "${path}". It may have been renamed or left out.`;
-    return showMissing('No such lesson', path ? text : 'This address does not name a lesson.');
-  }
+  if (!show) return showNoSuchNotebook(path);
   await show();
   const navigation = new Navigation(stage);
   handleLinks((address) => navigation.go(address));
