@@ -1,8 +1,10 @@
-"""Lesson 17 to its end: both files are downloaded in the browser, and run together outside it."""
+"""Lesson 17 to its end: the agent is downloaded in the browser, and runs outside it."""
 
 import shutil
+import zipfile
 
 from tests.browser.harness import axe
+from tests.browser.lesson_page import press
 from tests.lessons.at_home import chat_with, practice_model_from
 
 
@@ -22,6 +24,12 @@ def test_the_edited_agent_runs_at_home(notebook, page, tmp_path):
             page.get_by_role("link", name=f"Download {name}").click()
         started.value.save_as(tmp_path / started.value.suggested_filename)
     assert axe(page, "looplab-agent-file") == []
+    notebook.command("looplab:take-home")
+    with page.expect_download() as started:
+        press(page.get_by_role("dialog"), "Download the project (.zip)")
+    zipfile.ZipFile(started.value.path()).extractall(tmp_path)
+    page.keyboard.press("Escape")
+    assert "oolong" in chat_with(tmp_path / "my-agent" / "agent.py", "What is my favourite tea?")
     refused = notebook.run("print(await respond(messages, 'Ping 127.0.0.1'))")
     assert "does not support processes" in refused.printed
 

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 import pytest
 
 from looplab.take_home import MIME_TYPE
-from looplab.take_home.assembly import assemble
+from looplab.take_home.agent_file import agent_for, source_of
+from looplab.take_home.agents import RESPOND
 from practice_model.api import server
 from practice_model.api.reply import json_reply
 from tests.lessons.at_home import chat_with
 from tests.lessons.reading import ADMITS, says, solved, tools_used
+from tests.looplab.take_home.projects import taken_home
 
 KEY = "not-a-real-key-0123456789"
 
@@ -42,7 +44,7 @@ def solved_sources(run):
 @pytest.fixture
 def agent(run, tmp_path):
     path = tmp_path / "agent.py"
-    path.write_text(assemble(solved_sources(run))[0], encoding="utf-8")
+    path.write_text(source_of(agent_for(RESPOND, solved_sources(run))), encoding="utf-8")
     return path
 
 
@@ -63,6 +65,14 @@ def test_suggestions_where_no_program_can_start(run):
     asked, pinged = (run.interact("", [prompt]) for prompt in run.suggestions())
     assert "oolong" in asked.text
     assert says(pinged.text, "could not.*does not support processes")
+
+
+def test_the_project_has_their_memory_and_no_code_that_the_agent_does_not_use(run, tmp_path):
+    agent = taken_home(run, tmp_path) / "agent.py"
+    assert says(chat_with(agent, "What is my favourite tea?"), r"\[tool\] recall.*\nagent> .*oolong")
+    source = agent.read_text("utf-8")
+    assert source.count("async def chat(") == 1
+    assert not says(source, "get_order|check_stock|pretend_ping|USAGE")
 
 
 def test_memory_starts_empty_and_outlasts_the_program(agent, address):
@@ -90,7 +100,7 @@ def test_the_shell_runs_only_after_a_yes(agent, address):
 
 def test_the_optional_tool_can_go_home_too(run, agent, address):
     extra = f"# agent.py\n{run.cell('def read_file').cell.source}\nTOOLS.append(read_file)"
-    agent.write_text(assemble([*solved_sources(run), extra])[0], encoding="utf-8")
+    agent.write_text(source_of(agent_for(RESPOND, [*solved_sources(run), extra])), "utf-8")
     agent.with_name("notes").mkdir()
     (agent.with_name("notes") / "cat.txt").write_text("The cat is called Mog.")
     assert "Mog" in chat_with(agent, "Read cat.txt", LLM_BASE_URL=address)

@@ -1,49 +1,21 @@
-"""Joins the stand-in for Looplab, the learner's marked cells and `main` into one program."""
+"""Turns cells into the parts of a program, and refuses one that would fail at home."""
 
 import ast
 import builtins
 import re
 import symtable
 from importlib import resources
+from pathlib import Path
 
-_MARKED = re.compile(r"\s*#\s*(?:agent\.py\b|the agent so far\b)", re.I)
+from looplab import exports, providers
+from looplab.statements import Statement
+
 _NOTEBOOK_ONLY = ("check", "needs", "download_agent", "limit_calls")
 _MODULE_NAMES = {"__file__", "__conditional_annotations__", *dir(builtins)}
-
-_OPENING = '''"""My agent, from the Looplab course. It needs Python 3.11 or newer, and nothing else.
-
-Start the practice model in one terminal:   python practice_model.pyz
-Then chat in another:                       python agent.py
-
-For a real model, set the environment variables LLM_BASE_URL, LLM_MODEL and LLM_API_KEY.
-"""'''
-_CLOSING = 'if __name__ == "__main__":\n    main(respond, INSTRUCTIONS)\n'
 
 
 class CannotAssemble(Exception):
     """Its message tells the learner what to change."""
-
-
-def assemble(cells: list[str]) -> tuple[str, list[str]]:
-    """The program, and the first line of each statement that had to be left out."""
-    marked = [cell for cell in cells if _MARKED.match(cell)]
-    if not marked:
-        raise CannotAssemble(
-            "No cell starts with the comment `# agent.py`, or this is not the course's notebook, "
-            "where Python can see the cells."
-        )
-    program = Program()
-    sections = {
-        "What Looplab did for you, in plain Python": [program.take(own_source("stand_in.py"))],
-        "Your agent": [program.take(cell) for cell in marked],
-        "The chat in the terminal": [program.take(own_source("terminal_chat.py")), _CLOSING],
-    }
-    parts = [f"{_OPENING}\n\n{program.import_lines()}"]
-    for title, pieces in sections.items():
-        parts += [f"# {f' {title} ':=^90}", *filter(None, pieces)]
-    source = "\n\n\n".join(parts)
-    check_names(source, "Make `# agent.py` the first line of the cell that does, or stop using it.")
-    return source, program.left_out
 
 
 class Program:
@@ -81,6 +53,10 @@ class Program:
         match node:
             case ast.ImportFrom(module=str(module), names=names) if is_looplab(module):
                 return "; ".join(f"{one.asname} = {one.name}" for one in names if one.asname)
+            case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module)]) if is_local(
+                module
+            ):
+                return None  # It may need the stand-in, so it stays below it.
             case ast.Import(names=names):
                 wanted = (one for one in names if not is_looplab(one.name))
                 self._imports.update(f"import {ast.unparse(one)}" for one in wanted)
@@ -109,6 +85,28 @@ def is_looplab(module: str) -> bool:
     return module.partition(".")[0] == "looplab"
 
 
+def is_local(module: str) -> bool:
+    """Whether it is one of the learner's own files."""
+    name = module.partition(".")[0]
+    return bool(name) and (Path(f"{name}.py").is_file() or any(Path(name).glob("*.py")))
+
+
+def imported_by(statement: Statement) -> str:
+    """The top-level package that an import names. Empty for any other statement."""
+    match statement.node:
+        case ast.ImportFrom(module=str(name), level=0) | ast.Import([ast.alias(name)]):
+            return name.partition(".")[0]
+    return ""
+
+
+def refuse_keys(text: str, holder: str = "One of its cells") -> None:
+    if providers.explain_typed_key(text) or providers.redact(text) != text:
+        raise CannotAssemble(
+            f"{holder} seems to hold an API key. Take the key out: at home, the program "
+            "reads it from the environment variable `LLM_API_KEY`."
+        )
+
+
 def parse(source: str) -> ast.Module:
     try:
         compile(source, "agent.py", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
@@ -135,6 +133,8 @@ def check_names(source: str, advice: str) -> None:
     symbols = [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
     defined = {one.get_name() for one in symbols if one.is_assigned() or one.is_imported()}
     missing = sorted({one.get_name() for one in symbols} - defined - _MODULE_NAMES)
+    if inside := [name for name in missing if name in exports.NAMES]:
+        raise CannotAssemble(f"It uses `{inside[0]}`, which works only inside Looplab.")
     if missing:
         raise CannotAssemble(
             f"It uses {', '.join(f'`{name}`' for name in missing)}, which none of its cells "

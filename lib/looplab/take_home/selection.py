@@ -10,14 +10,15 @@ from looplab.take_home.assembly import CannotAssemble, is_looplab, not_python
 
 class Cells:
     def __init__(self, sources: Iterable[str]) -> None:
-        self.statements: list[Statement] = []
+        self.source_of: dict[Statement, str] = {}
         self._broken: list[tuple[str, CannotAssemble]] = []
         for source in sources:
             try:
-                self.statements += _statements(source)
+                self.source_of |= dict.fromkeys(_statements(source), source)
             except SyntaxError as error:
                 if not source.lstrip().startswith("%%"):
                     self._broken.append((source, not_python(source, error)))
+        self.statements = list(self.source_of)
 
     def defines(self, name: str) -> bool:
         return any(name in statement.changes for statement in self.statements)

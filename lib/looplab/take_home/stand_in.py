@@ -8,7 +8,7 @@ import sqlite3
 import urllib.error
 import urllib.parse
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -35,6 +35,11 @@ class _Response:
         return self._text
 
     text = string
+
+    async def lines(self) -> AsyncIterator[str]:
+        """A stream's lines, though only once all of it has arrived."""
+        for line in self._text.replace("\r\n", "\n").removesuffix("\n").split("\n"):
+            yield line
 
     async def json(self) -> Any:
         try:
@@ -94,12 +99,13 @@ async def approve(question: str, details: object = None) -> bool:
     _show(question if details is None else f"{question}\n    {details}")
     try:
         return input("Allow it? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
+    except (EOFError, OSError):  # Nobody is there, as in a test.
         return False
 
 
 def trace(kind: str, label: object, data: object = None) -> None:
-    _show(f"  [{kind}] {label}" + ("" if data is None else f" {data}"))
+    if kind not in ("user", "answer"):  # The chat shows those already.
+        _show(f"  [{kind}] {label}" + ("" if data is None else f" {data}"))
 
 
 @contextlib.contextmanager

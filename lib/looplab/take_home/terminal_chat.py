@@ -1,15 +1,16 @@
 """Copied into agent.py, as its last part. Standard library only."""
 
 import asyncio
+import inspect
 import io
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from looplab.take_home.stand_in import LLM_BASE_URL, LLM_MODEL, _show
 
 
-def main(respond: Callable[[list[Any], str], Awaitable[str]], instructions: str) -> None:
+def main(respond: Callable[[list[Any], str], Any], instructions: str) -> None:
     if not LLM_BASE_URL.startswith(("http://", "https://")):
         sys.exit("LLM_BASE_URL must start with https:// or http://, as in https://example.com/v1")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -21,7 +22,11 @@ def main(respond: Callable[[list[Any], str], Awaitable[str]], instructions: str)
     while (text := _next_message()) is not None:
         before = list(messages)
         try:
-            _show(f"agent> {loop.run_until_complete(respond(messages, text))}")
+            answer = respond(messages, text)
+            if inspect.isawaitable(answer):
+                answer = loop.run_until_complete(answer)
+            if answer is not None:  # Some agents print their answer themselves.
+                _show(f"agent> {answer}")
         except (Exception, KeyboardInterrupt) as error:
             messages[:] = before  # Half a turn may hold a tool call that has no result.
             _show(f"That did not finish. {type(error).__name__}: {error}")

@@ -1,0 +1,103 @@
+"""The agent as a small project: its code, data, tests and README, and the practice model."""
+
+import ast
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from importlib import resources
+from string import Template
+
+from looplab.statements import Statement, joined
+from looplab.take_home.agent_file import Agent, source_of
+from looplab.take_home.assembly import CannotAssemble, Program, check_names, refuse_keys
+from looplab.take_home.belongings import belongings_of
+from looplab.take_home.selection import Cells
+
+FOLDER = "my-agent"
+
+_DEFAULTS = """# Add a case for each thing that must work: {"question": "...", "expect": "..."}
+CASES = []
+
+
+def grade(answer, case):
+    return case["expect"] in answer
+"""
+
+
+class Project:
+    def __init__(self, agent: Agent, sources: list[str]) -> None:
+        self.agent = agent
+        self.has_cases = False
+        self._evals = self._find_evals(sources)
+        self.belongings = belongings_of(agent.statements + self._evals)
+
+    def _find_evals(self, sources: list[str]) -> list[Statement]:
+        """`CASES` and `grade`, as in the lesson on evals, or the last list of that shape."""
+        cells = Cells(sources)
+        lists = [name for one in cells.statements if _holds_cases(one) for name in one.binds]
+        alias = [f"CASES = {lists[-1]}"] if lists and not cells.defines("CASES") else []
+        self.has_cases = bool(lists) or cells.defines("CASES")
+        given = [_DEFAULTS, *(sources if self.has_cases else []), *alias]
+        return Cells(given).needed_for(["CASES", "grade"])
+
+    def zipped(self, practice_model: bytes, with_all_files: bool) -> bytes:
+        requirements = self.belongings.requirements + ["pytest"] * self.agent.uses_scratch
+        agent = source_of(self.agent, in_project=True, imports=self.belongings.imports)
+        blanks = {
+            "requirements": json.dumps(requirements),
+            "run": "uv run agent.py" if requirements else "python agent.py",
+            "test": "uv run pytest" if requirements else "python -m pytest",
+            "needs": _filled("needs-packages.md" if requirements else "needs-python.md"),
+        }
+        own = {name: _filled(name, **blanks) for name in ("README.md", "pyproject.toml")}
+        own |= {"agent.py": agent, "test_agent.py": self._tests(agent)}
+        files = {name: text.encode() for name, text in own.items()}
+        files["practice_model.pyz"] = practice_model
+        paths = self.belongings.files | (self.belongings.left_behind if with_all_files else {})
+        for name in sorted(files.keys() & paths):
+            raise CannotAssemble(
+                f"You have a file `{name}`, and the project has one of that name. Rename yours."
+            )
+        data = {name: path.read_bytes() for name, path in paths.items()}
+        refuse_keys(agent + own["test_agent.py"])
+        for name, content in data.items():
+            refuse_keys(content.decode(errors="replace"), f"The file `{name}`")
+        return _zip({f"{FOLDER}/{name}": content for name, content in (files | data).items()})
+
+    def _tests(self, agent: str) -> str:
+        """What the agent has too is imported from it, so that a grader sees the agent's state."""
+        in_agent = Cells([agent])
+        shared = {one.source for one in in_agent.statements if not one.is_import}
+        own = [one for one in self._evals if one.source not in shared]
+        wanted = {"CASES", "grade"}.union(*(one.uses for one in own))
+        wanted -= {name for one in own for name in one.changes}
+        names = sorted({"INSTRUCTIONS", "respond", *filter(in_agent.defines, wanted)})
+        program = Program()
+        program.take("import asyncio, inspect, pytest")
+        body = program.take(joined(own))
+        text = _filled(
+            "test_agent.py", imports=program.import_lines(), names=", ".join(names), cases=body
+        )
+        check_names(text, "The eval cases need it. Define it in a cell, or stop using it.")
+        return text
+
+
+def _holds_cases(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Assign(value=ast.List([ast.Dict(keys), *_])):
+            return {"question", "expect"} <= {getattr(key, "value", None) for key in keys}
+    return False
+
+
+def _filled(name: str, **blanks: str) -> str:
+    template = resources.files("looplab.take_home") / "templates" / f"{name}.txt"
+    return Template(template.read_text(encoding="utf-8")).substitute(blanks)
+
+
+def _zip(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
