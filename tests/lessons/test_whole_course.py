@@ -24,7 +24,7 @@ def test_no_mutant_of_a_solution_passes_or_crashes_its_check():
 
 def test_every_lesson_folder_is_in_the_course():
     folders = [path.parent.name for path in bundled_lessons_folder().glob("*/lesson.md")]
-    assert sorted(folders) == [lesson.id for lesson in LESSONS]
+    assert sorted(folders) == [lesson.id for lesson in course().published]
 
 
 @every_lesson
@@ -35,7 +35,7 @@ def test_has_a_prediction_and_exercises(lesson):
     assert optional[True] >= 1 or lesson is LESSONS[0]
 
 
-@every_lesson
+@pytest.mark.parametrize("lesson", course().published, ids=lambda lesson: lesson.id)
 def test_each_exercise_has_another_solution_and_a_known_mistake(lesson):
     known = {(answer.exercise, answer.advice is None) for answer in read_answers(lesson)}
     assert known == {(each.name, right) for each in lesson.exercises for right in (True, False)}
