@@ -13,9 +13,10 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = (*_FUNCTIONS, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _LINE_MAGIC = re.compile(r"^(?:%%(?:time|capture)\b|%(?!%)|!).*", re.M)
+_DATABASE_METHODS = {"commit", "execute", "executemany", "executescript"}
 _CHANGING_METHODS = {
     *("add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "reverse"),
-    *("setdefault", "sort", "update", "commit", "execute", "executemany", "executescript"),
+    *("setdefault", "sort", "update", *_DATABASE_METHODS),
 }
 
 
@@ -50,6 +51,14 @@ class Statement:
             or getattr(node, "is_async", False)
             for node in _run_at_once(self.node)
         )
+
+    @property
+    def called(self) -> str:
+        """The function's name, if the statement is nothing but a call such as `load("a")`."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name(name))):
+                return name
+        return ""
 
     @property
     def digest(self) -> int:
@@ -135,21 +144,25 @@ def needed_for(names: Iterable[str], history: Sequence[Statement]) -> list[State
 
 
 def _changed_for_it(statement: Statement, history: Sequence[Statement]) -> set[str]:
-    """What is changed by a decorator that registers, or by a call to a function with `global`."""
+    """What is changed by a decorator that registers, or by the function that it calls."""
     decorators = getattr(statement.node, "decorator_list", [])
-    registers = {name for one in decorators for name in bound_by(getattr(one, "func", one))}
-    match statement.node:
-        case ast.Expr(ast.Call(ast.Name(called))):
-            pass
-        case _:
-            called = ""
+    runs = {name for one in decorators for name in bound_by(getattr(one, "func", one))}
+    runs |= {statement.called} - {""}
     names: set[str] = set()
-    for other in history:
-        if other.is_block and other.binds & registers:
-            names |= other.uses & frozenset().union(*map(_changes, ast.walk(other.node)))
-        elif other.is_block and called in other.binds:
-            names.update(*(n.names for n in ast.walk(other.node) if isinstance(n, ast.Global)))
+    for other in history if runs else ():
+        if other.is_block and other.binds & runs:
+            # A database keeps what was written to it, so that call need not be made again.
+            nodes = [n for n in ast.walk(other.node) if _method_of(n) not in _DATABASE_METHODS]
+            names |= other.uses & frozenset().union(*map(_changes, nodes))
+            names.update(*(node.names for node in nodes if isinstance(node, ast.Global)))
     return names
+
+
+def _method_of(node: ast.AST) -> str:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr=method))):
+            return method
+    return ""
 
 
 @lru_cache(maxsize=2048)
@@ -194,8 +207,20 @@ def _changes(node: ast.AST) -> frozenset[str]:
             return frozenset([alias or name.partition(".")[0]])
         case ast.Expr(ast.Call(ast.Attribute(value, method))) if method in _CHANGING_METHODS:
             return bound_by(value)
+        case ast.For(target, items, body) if bound_by(target) & _altered_in(body):
+            # As in `for row in ROWS: row["month"] = ...`
+            callees = [each.func for each in ast.walk(items) if isinstance(each, ast.Call)]
+            names = (each for each in ast.walk(items) if isinstance(each, ast.Name))
+            return frozenset(name.id for name in names if name not in callees)
     is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
     return bound_by(node) if is_target or isinstance(node, _BLOCKS) else frozenset()
+
+
+def _altered_in(body: list[ast.stmt]) -> frozenset[str]:
+    """The names whose objects are changed in place."""
+    nodes = (node for statement in body for node in ast.walk(statement))
+    in_place = (n for n in nodes if isinstance(n, ast.Subscript | ast.Attribute | ast.Expr))
+    return frozenset().union(*map(_changes, in_place))
 
 
 def _in_own_scope(node: ast.AST) -> Iterator[ast.AST]:

@@ -69,7 +69,9 @@ def test_suggestions_where_no_program_can_start(run):
 
 def test_the_project_has_their_memory_and_no_code_that_the_agent_does_not_use(run, tmp_path):
     agent = taken_home(run, tmp_path) / "agent.py"
-    assert says(chat_with(agent, "What is my favourite tea?"), r"\[tool\] recall.*\nagent> .*oolong")
+    assert says(
+        chat_with(agent, "What is my favourite tea?"), r"\[tool\] recall.*\nagent> .*oolong"
+    )
     source = agent.read_text("utf-8")
     assert source.count("async def chat(") == 1
     assert not says(source, "get_order|check_stock|pretend_ping|USAGE")

@@ -5,16 +5,13 @@ import copy
 import re
 from collections.abc import Collection, Iterator
 
-from looplab.statements import Statement, needed_for
-from looplab.take_home.assembly import imported_by, is_local
-from looplab.take_home.selection import Cells, strings_in
+from looplab.statements import Statement
+from looplab.take_home.selection import Cells
 
 RESPOND = "await respond(messages, text)"
 
 _QUESTION_NAMES = ("question", "text", "prompt", "message", "task", "query")
 _NEW_MESSAGE = "{'role': 'user', 'content': text}"
-_MODEL_PACKAGES = ("openai", "pydantic_ai")
-_MODEL_ROUTES = ("/chat/completions", "/responses", "/messages")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -24,7 +21,7 @@ def agents_in(cells: Cells) -> list[str]:
         one.node.name: one.node for one in cells.statements if isinstance(one.node, _Function)
     }
     own = [RESPOND] if functions.pop("respond", None) else []
-    asking = {name: node for name, node in functions.items() if _asks_a_model(name, cells)}
+    asking = {name: node for name, node in functions.items() if cells.asks_a_model(name)}
     texts = {
         name
         for one in cells.statements
@@ -44,14 +41,6 @@ def agents_in(cells: Cells) -> list[str]:
 
 def _called_in(call: str) -> str:
     return call.removeprefix("await ").partition("(")[0]
-
-
-def _asks_a_model(name: str, cells: Cells) -> bool:
-    needed = needed_for([name], cells.statements)
-    imported = map(imported_by, needed)
-    return any(text.endswith(_MODEL_ROUTES) for text in strings_in(needed)) or any(
-        package in _MODEL_PACKAGES or is_local(package) for package in imported
-    )
 
 
 def _is_play(statement: Statement, cells: Cells) -> bool:

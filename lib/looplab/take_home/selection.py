@@ -5,7 +5,16 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from looplab.statements import Statement, cell_statements, needed_for
-from looplab.take_home.assembly import CannotAssemble, is_looplab, not_python
+from looplab.take_home.assembly import (
+    CannotAssemble,
+    imported_by,
+    is_local,
+    is_looplab,
+    not_python,
+)
+
+_MODEL_PACKAGES = ("openai", "pydantic_ai")
+_MODEL_ROUTES = ("/chat/completions", "/responses", "/messages")
 
 
 class Cells:
@@ -23,10 +32,20 @@ class Cells:
     def defines(self, name: str) -> bool:
         return any(name in statement.changes for statement in self.statements)
 
+    def asks_a_model(self, name: str) -> bool:
+        """It may do, if it uses a module of the learner's."""
+        needed = needed_for([name], [one for one in self.statements if not one.called])
+        return any(text.endswith(_MODEL_ROUTES) for text in strings_in(needed)) or any(
+            package in _MODEL_PACKAGES or is_local(package) for package in map(imported_by, needed)
+        )
+
     def needed_for(self, names: Collection[str]) -> list[Statement]:
-        chosen = needed_for(names, self.statements)
+        # A question that was tried in a cell must not be paid for at every start.
+        asking = set(filter(self.asks_a_model, {one.called for one in self.statements}))
+        history = [one for one in self.statements if one.called not in asking]
+        chosen = needed_for(names, history)
         if any("globals" in one.uses for one in chosen):  # as in `globals()[name]`
-            chosen = needed_for({*names, *strings_in(chosen)}, self.statements)
+            chosen = needed_for({*names, *strings_in(chosen)}, history)
         used = "|".join(map(re.escape, set(names).union(*(one.uses for one in chosen))))
         defining = re.compile(rf"^(?:(?:async +)?def +|class +)?(?:{used}) *[(=:\[]", re.M)
         for source, problem in self._broken:

@@ -7,6 +7,8 @@ import pytest
 
 from looplab import hosts
 from looplab.hosts.headless import HeadlessHost
+from looplab.take_home.agent_file import agent_for
+from looplab.take_home.agents import RESPOND
 from looplab.take_home.offers import agent_offer, project_zip
 from tests.lessons.at_home import chat_with
 from tests.lessons.reading import says, solved
@@ -129,6 +131,27 @@ def test_what_cannot_be_packed_is_named(notebook, cell, problem):
     write("README.md", "key.txt", text=f"sk-proj-{'aB3dE6gH9k' * 5}")
     notebook.cells.append(cell)
     assert problem in packed()["problem"]
+
+
+@pytest.mark.parametrize(
+    "setting_up",
+    [
+        "for row in STATE['rows']:\n    row['n'] += 1",
+        "for _, row in enumerate(STATE['rows']):\n    row.update(n=2)",
+        "def load(n):\n    STATE.update(rows=[{'n': n}])\nload(2)",
+        "def load():\n    global STATE\n    STATE = {'rows': [{'n': 2}]}\nload()",
+    ],
+)
+def test_what_sets_up_its_state_comes_along_but_a_tried_question_does_not(notebook, setting_up):
+    tried = "def tried(question):\n    STATE.update(asked='/chat/completions')\ntried('Hi')"
+    shown = "for row in STATE['rows']:\n    print(row)"
+    notebook.cells += ["STATE = {'rows': [{'n': 1}]}", setting_up, tried, shown]
+    notebook.cells.append(ECHO.format("STATE"))
+    [code] = agent_for(RESPOND, notebook.cells).parts
+    namespace = {}
+    exec(code, namespace)
+    assert namespace["respond"]([], "") == {"rows": [{"n": 2}]}
+    assert "print" not in code
 
 
 def test_an_agent_that_calls_the_tabs_model_is_flagged(notebook):
