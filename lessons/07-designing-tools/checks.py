@@ -1,4 +1,6 @@
-from looplab.exercises import exercise, expect, expect_started, shown
+import inspect
+
+from looplab.exercises import calling, exercise, expect, expect_started, saying, shown, tool_call
 from looplab.exercises.expectations import expect_docstring
 
 
@@ -74,3 +76,65 @@ def cancel_order(attempt):
         )
         expect(unknown not in orders, "Cancelling an unknown order added it to `ORDERS`.")
     expect_docstring(attempt.get("cancel_order"))
+
+
+@exercise("own_loop")
+async def own_loop(attempt):
+    expect_started(
+        attempt.get("agent_loop") is not attempt.get("our_loop"),
+        "`agent_loop` is still ours. Define yours in this cell, under that name.",
+    )
+    parameters = inspect.signature(attempt.get("agent_loop")).parameters
+    expect(
+        "functions" not in parameters,
+        "Your loop still takes `functions`. Give it the first line of ours.",
+    )
+    results, answer, ran = {attempt.word(): attempt.word() for _ in range(3)}, attempt.word(), []
+
+    def look_up(key: str):
+        """Look up a key."""
+        ran.append(key)
+        return results[key]
+
+    def asking(*keys):
+        return calling(*(tool_call("look_up", {"key": key}) for key in keys), text="Let me look.")
+
+    async def play(tools, replies, **options):
+        messages = [{"role": "user", "content": "Hello"}]
+        run = await attempt.run("agent_loop", messages, tools, model=replies, **options)
+        expect(run.sent, "Your loop did not call the model.")
+        return run, messages
+
+    first, second, third = results
+    replies = [asking(first, second), asking(third), saying(answer)]
+    run, messages = await play([look_up], replies, temperature=0.5)
+    expect(
+        all(each.get("tools") == [attempt.call("schema_for", look_up)] for each in run.requests),
+        "Every request must offer `schema_for(tool)` for each of the `tools`.",
+    )
+    expect(
+        all(each.get("temperature") == 0.5 for each in run.requests),
+        "Your loop was given `temperature=0.5`, and a request did not have it. "
+        "Pass `**options` on to `chat`.",
+    )
+    expect(
+        ran == list(results) and all(each in str(run.requests[-1]) for each in results.values()),
+        "The model made three tool calls in two replies. Run each once, and append its result.",
+    )
+    expect(
+        run.value == answer,
+        f"The model answered {shown(answer)}, but your loop returned {shown(run.value)}.",
+    )
+    expect(
+        answer in str(messages[-1]),
+        "The answer is not at the end of `messages`, so a follow-up would not see it.",
+    )
+    run, _ = await play([], [saying(answer)])
+    expect("tools" not in run.requests[0], "With no tools, leave `tools` out of the request.")
+    run, _ = await play([look_up], [asking(first) for _ in range(6)], max_turns=3)
+    expect(len(run.sent) == 3, f"With `max_turns=3`, it called the model {len(run.sent)} times.")
+    expect(
+        isinstance(run.value, str) and run.value,
+        f"When the turns ran out, your loop returned {shown(run.value)}. Return a sentence.",
+    )
+    return "From here on, the loop in your agent is the one that you wrote."

@@ -33,6 +33,9 @@ def swap(
             if solution and (other := _other_version(source, piece)):
                 rows.setdefault(name, row | other)
             continue
+        if not (own or solution) and rows.get(name, {}).get("state") == "rewritten":
+            rows[name]["nextExercise"] = {key: piece[key] for key in ("exercise", "where")}
+            continue
         before, after = source[: found.start()], source[found.end() :]
         row["state"] = "edited" if own else "ours"
         if solution:

@@ -101,6 +101,16 @@ def test_a_piece_that_a_later_lesson_rewrote_stays_ours():
     assert states(swapped("12-guardrails", solutions)) == {"agent_loop": "rewritten"}
 
 
+def test_their_loop_reaches_the_last_lesson_through_the_exercise_that_the_card_names():
+    solutions = passing("agent_loop", "async def agent_loop(messages): ...")
+    [row] = swapped("17-take-it-home", solutions)["rows"]
+    assert row["nextExercise"] == {"exercise": "own_loop", "where": "lesson 7"}
+    solutions |= passing("own_loop", "async def agent_loop(messages, tools): return chat")
+    result = swapped("17-take-it-home", solutions)
+    assert states(result) == {"agent_loop": "yours"}
+    assert result["rows"][0]["yours"] == "async def agent_loop(messages, tools): return chat"
+
+
 def test_the_courses_data_is_shared_but_a_function_that_they_changed_comes_along():
     cells = [
         "FUNCTIONS['extra'] = print",

@@ -25,8 +25,11 @@ function sentence(row: Row): Child {
       return row.yours
         ? [name, ` here differs from yours, as it last passed in ${row.where}.`]
         : [name, " is marked as a learner's own, and not ours."];
-    case 'rewritten':
-      return [name, ` is ours: ${row.rewrittenIn} rewrote it, so yours stays in ${row.where}.`];
+    case 'rewritten': {
+      const { nextExercise: next } = row;
+      const way = next && ` To use your own, pass \`${next.exercise}\` in ${next.where}.`;
+      return [name, ` is ours, as ${row.rewrittenIn} rewrote it.`, way && withCode(way)];
+    }
     case 'unknown':
       return [name, ` was edited here or is from an older course, so yours is not swapped in.`];
     case 'ours': {

@@ -36,6 +36,8 @@ export interface Row extends Pick<Piece, 'exercise' | 'name' | 'where' | 'ours' 
   /** The learner's code that the cell holds. */
   inUse?: string;
   rewrittenIn?: string;
+  /** The exercise whose answer could stand in for a rewritten piece. */
+  nextExercise?: Pick<Piece, 'exercise' | 'where'>;
 }
 
 /** A learner's piece that a failed cell relies on. `through`: the traceback passes through it. */
