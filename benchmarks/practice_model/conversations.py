@@ -13,7 +13,7 @@ from tests.practice_model.reasoning.conversations.script import load
 
 
 def main() -> None:
-    for name in [word for word in sys.argv[1:] if word != "--misses"] or ["tuned"]:
+    for name in [word for word in sys.argv[1:] if word != "--misses"] or ["ordinary", "tricky"]:
         played = [script.play() for script in load(name)]
         if "--misses" in sys.argv:
             print(*(f"{outcome}: {turn}" for outcome, turn in played if turn), sep="\n")

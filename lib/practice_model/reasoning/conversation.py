@@ -11,10 +11,9 @@ from typing import Any
 from .. import safe_json
 from .types import Call, Message
 
-_ERROR = re.compile(r"\W*(?:\w*(?:error|exception)\b\s*(?::|$)|error\b|failed\b|traceback)", re.I)
-_REFUSAL = re.compile(
-    r"\W*(?:the \w+ (?:said no|declined|refused)|(?:permission |access )?denied|not allowed)", re.I
-)
+_FAILURE = r"\w*(?:error|exception)\b\s*(?::|$)|error\b|failed\b|traceback"
+_REFUSAL = r"the \w+ (?:said no|declined|refused)|(?:permission |access )?denied|not allowed"
+_ERROR = re.compile(rf"\W*(?:{_FAILURE}|{_REFUSAL})", re.I)
 
 
 def parse(text: str) -> Any:
@@ -58,7 +57,7 @@ class Result:
             failed = failed or any(self.data.get(key) is False for key in ("ok", "success"))
             return self.text if failed else ""
         text = self.data if isinstance(self.data, str) else ""
-        return text if _ERROR.match(text) or _REFUSAL.match(text) else ""
+        return text if _ERROR.match(text) else ""
 
 
 @dataclass

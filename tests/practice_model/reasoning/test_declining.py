@@ -145,3 +145,8 @@ def test_a_suggestion_does_not_repeat_the_value_that_was_ruled_out():
 def test_another_language_is_told_that_it_reads_only_english(said):
     run = ask(said, TOOLS)
     assert run.declined.startswith("language") and "only English" in run.text
+
+
+@pytest.mark.parametrize("said", ["De-ice runway 2", "Paint Los Angeles"])
+def test_terse_english_is_not_taken_for_another_language(said):
+    assert ask(said, TOOLS).declined.startswith("words")

@@ -74,6 +74,9 @@ def test_an_ordinary_request_is_carried_out(function, said, sent):
         (tool("db_wipe", "Danger: wipes the database."), "Show the database"),
         (tool("wait_time", "Current waiting time.", 25), "What time is it?"),
         (FAQ, "Return book 9 next week"),
+        (tool("list_invoices", "List a customer's invoices.", customer_id=WHOLE), "Show invoice 2"),
+        (tool("buy", "Buy shares.", symbol=TEXT, shares=WHOLE), "Buy $500 of ACME"),
+        (tool("add_label", "Add a label to a bug.", bug=WHOLE, label=TEXT), "Add Kim to bug 3"),
     ],
 )
 def test_a_request_for_something_else_is_declined(function, said):
@@ -106,6 +109,13 @@ def test_a_search_that_returns_other_words_is_quoted_and_not_called_empty():
     run = ask("When is check-in?", [FAQ])
     assert run.text == 'The result does not mention "check-in". It begins: "Check-out is at 11am."'
     assert run.declined
+
+
+@pytest.mark.parametrize("answer", ["Nevermind", "dunno", "Anybody"])
+def test_a_shrug_is_not_the_value_that_was_asked_for(answer):
+    chat = Chat([ROOM])
+    assert "guest" in chat.say("Book a room for 2 nights").text
+    assert chat.say(answer).calls == []
 
 
 def test_an_earlier_state_settles_no_condition():

@@ -67,7 +67,8 @@ def other_language(message: str) -> Answer | None:
     said = words(message[:1000])
     letters = [letter for letter in "".join(said) if letter.isalpha()]
     other_script = sum(letter > "\u024f" for letter in letters) > len(letters) / 2
-    foreign = sum(word in word_set("foreign") for word in said)
+    typed = (message[:1].lower() + message[1:1000]).split()  # The "Los" of a name is left out.
+    foreign = sum(word.strip("?!.,") in word_set("foreign") for word in typed)
     if not (other_script or foreign > sum(word in GRAMMAR and len(word) > 1 for word in said)):
         return None
     text = f"I read only English, and this does not look like English to me. {_WHAT_I_AM}"

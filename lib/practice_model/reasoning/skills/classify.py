@@ -9,9 +9,7 @@ from .task import commanding, find_task
 
 _ASKS_FOR_LABEL = commanding(table("skills", "patterns")["asks_for_label"])
 _VERDICTS = r"\b(yes|true|pass)\W{0,2}(?: or |/)\W?(no|false|fail)\b"
-_ASKS_FOR_VERDICT = re.compile(
-    rf"{_VERDICTS}|^(?:is|does) (?:this|the following) (?:\w+ ){{0,5}}\w+[?:]", re.I
-)
+_JUDGES = re.compile(rf"(?i){_VERDICTS}|^(?:is|does) (?:this|the following)(?: \w+){{1,6}}[?:]")
 _CATCH_ALLS = ("other", "unknown", "none", "neutral", "general", "unclear", "normal", "ham", "not")
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
 _ABOUT_THE_TEXT = "text message email review answer reply response customer mention contain say "
@@ -104,7 +102,7 @@ def _evidence(label: str, note: str, text: str) -> dict[str, float]:
 
 
 def judge(prompt: Prompt) -> Decision | None:
-    task = find_task(prompt, _ASKS_FOR_VERDICT)
+    task = find_task(prompt, _JUDGES)
     question, text = _question_and_text(task.instruction, task.text) if task else ("", "")
     if not (task and question and text):
         return None

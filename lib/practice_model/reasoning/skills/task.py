@@ -63,10 +63,11 @@ def split(text: str, asks: re.Pattern[str]) -> tuple[str, str]:
     if not asks.search(f"{text[:_LONGEST_INSTRUCTION]}\n{text[-_LONGEST_INSTRUCTION:]}"):
         return "", text
     head, rest = _cut(text)
+    # In "Summarise this. Keep it short. <text>", the second sentence is an order too.
+    opens = head.endswith("?") or (asks.search(head) and not head.rstrip().endswith(":"))
+    if opens and (more := pattern("orders").match(rest[:1000])):
+        head, rest = head + more[0], rest[more.end() :]
     if asks.search(head[:_LONGEST_INSTRUCTION]):
-        # In "Summarise this. Keep it short. <text>", the second sentence is an order too.
-        if not head.rstrip().endswith(":") and (more := pattern("orders").match(rest[:1000])):
-            head, rest = head + more[0], rest[more.end() :]
         return head.strip()[:_LONGEST_INSTRUCTION], _unquoted(rest)
     for sentence in sentences(text[-_LONGEST_INSTRUCTION:])[-3:]:
         if asks.search(mask_quotes(sentence)):

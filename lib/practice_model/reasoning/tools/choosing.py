@@ -52,7 +52,7 @@ class Toolbox:
 
     def _supplier(self, found: Match) -> Match | None:
         """A look-up that takes the tokens left over, and gives the value that is missing."""
-        if len(found.missing) != 1 or found.referring:
+        if len(found.missing) != 1 or found.referring or found.clause.head == "list":
             return None
         clause, wanted, rest = found.clause, found.missing[0], tuple(found.leftover)
         if all(token.word in _EVERY for token in rest):

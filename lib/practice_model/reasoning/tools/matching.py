@@ -195,6 +195,9 @@ def _is_ordered(found: Match) -> bool:
     free = is_plain and thing in found.placed and all(not one.choices for one in found.values)
     if clause.head in word_set("change") - {*STORING} and article.word in ARTICLES and free:
         found.leftover += [thing] * bool(things and things.isdisjoint(clause.terms))
+    unsaid = things - clause.terms if clause.head in ("add", "set", "change", "update") else None
+    if any(one.name_terms == unsaid and not one.kind for one in found.values):
+        found.leftover += [token for token in found.placed if token.kind in ("word", "name")]
     return particles.issubset(clause.words)
 
 

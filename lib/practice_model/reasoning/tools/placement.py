@@ -14,6 +14,7 @@ ROLES |= {"under": "under", "below": "under"}
 _LINKS = ARTICLES | {"of", "is", "as", "to", "=", ":", "#", "named", "called", "number", "id"}
 _BOUNDS = (("from", "over"), ("to", "under"))
 _AT_A_PLACE = ("in", "at", "on", "near")
+_HOW_MANY = frozenset(terms("quantity qty count shares units"))
 _MONEY = frozenset(terms("amount price cost total budget fee bill"))
 
 
@@ -101,10 +102,13 @@ class Placement:
         named = named and before.word not in RESERVED | tool.verbs
         counts = after.word.endswith(("s", "people")) and after.word not in GRAMMAR | {"celsius"}
         if one.kind == "identifier":
-            own = one.terms | tool.name_terms | {"number", "id"}
+            own = one.terms.union(("number", "id"), () if " id" in one.label else tool.name_terms)
             return before.term in own if named else not counts
         if counts and tool.changes and not (after.term in one.terms or is_unit(after.word)):
             return one.counts
+        is_price = currency_of(after.word) or (self.cue in ("for", "at") and not counts)
+        if is_price and tool.verbs & {"buy", "sell", "add"} and one.terms & _HOW_MANY:
+            return bool(one.terms & _MONEY)
         if tool.changes and "percent" in one.label and after.word != "percent":
             return False
         if token.kind == "number" and one.type and not (one.is_numeric or weight):

@@ -132,7 +132,7 @@ class Signature:
         # A change answers only to what it is said to do, not to all that its description mentions.
         narrow = self.changes and not self.relays
         about = re.split(r" and |[,:;(]", self.summary)[0] if narrow else description
-        own = map(stem, named + words(_RULED_OUT.sub("", about)))
+        own = map(stem, named + words(_RULED_OUT.sub("", about).replace(" is up", " is online")))
         self.terms = with_synonyms(own) if self.changes else asked_as(own)
         self.name_terms = frozenset(terms(self.name)) - _LOOK_TERMS
         labels = with_synonyms(() if self.changes else self.labels) - with_synonyms(self.name_terms)

@@ -9,6 +9,7 @@ separates alternatives.
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.practice_model.reasoning.conversations.held_out import HELD_OUT
 from tests.practice_model.reasoning.conversations.toolboxes import TOOLBOXES
 from tests.practice_model.reasoning.driver import Chat
 
@@ -28,7 +29,7 @@ class Script:
 
         Asking for a value counts as declining. A call that was not expected is always wrong.
         """
-        chat = Chat(TOOLBOXES[self.toolbox], self.system)
+        chat = Chat((TOOLBOXES | HELD_OUT)[self.toolbox], self.system)
         for line in self.lines:
             said, calls, wanted = (part.strip() for part in line.split("=>"))
             run = chat.say(said)

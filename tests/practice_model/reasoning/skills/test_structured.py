@@ -70,6 +70,7 @@ def test_plain_extraction():
             record(name=TEXT, age=WHOLE, city=TEXT),
             ["Jo", 29, "Cork"],
         ),
+        ("Tom is 30 years old.", record(name=TEXT, age=WHOLE), ["Tom", 30]),
         ("Ines here, from Porto.", record(name=TEXT, city=TEXT), ["Ines", "Porto"]),
         ("hi, this is yusuf, any news?", record(name=TEXT), ["yusuf"]),
         ("it came broken. thanks, ida", record(name=TEXT), ["ida"]),

@@ -134,6 +134,7 @@ def test_it_admits_when_no_label_fits():
 )
 def test_verdicts(question, text, verdict):
     assert reply(f"{question} Answer yes or no.\n\n{text}").startswith(verdict)
+    assert reply(f"{question} Answer yes or no. {text}").startswith(verdict)
     assert reply(text, system=f"{question} Answer yes or no.").startswith(verdict)
 
 

@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from ...language.lexicon import table
 from ...language.text import is_slip
 
-_TOKEN = re.compile(
-    r"""\#.*|"[^"\n]*"|'[^'\n]*'|\d+\.\d+|\b(?:not\ in|is\ not)\b|\bnot\ |\w+
-    |->|\*\*|//=?|[-+*/%<>=!]=|[-+*/%<>=]""",
-    re.X,
-)
+_OPERATOR = r"\b(?:not in|is not)\b|\bnot |->|\*\*|//=?|[-+*/%<>=!]=|[-+*/%<>=]"
+_TOKEN = re.compile(rf"""#.*|"[^"\n]*"|'[^'\n]*'|\d+\.\d+|{_OPERATOR}|\w+""")
 _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,12})?")
 _MAX_ALTERNATIVES = 12
 

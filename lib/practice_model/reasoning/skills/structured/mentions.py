@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ...language.lexicon import GRAMMAR, RESERVED, table, word_set
+from ...language.lexicon import GRAMMAR, RESERVED, pattern, table, word_set
 from ...language.text import stem, terms
 from ...language.tokens import Token, at, tokenise
 from ...language.units import currency_of
@@ -15,12 +15,8 @@ from ...types import Json
 _SELF_EVIDENT = ("email", "url", "date", "time", "path")
 _GENERIC = frozenset(map(stem, ("id", "number", "name", "address")))
 _BEFORE_A_PLACE = ("in", "at", "near", "to", "from")
-_PERSON_FOLLOWS = re.compile(
-    r"(?:\bthis is|\bi am|\bi'm|\bname is|(?:regards|thanks|cheers|wishes),)\s+$", re.I
-)
-_PERSON_ACTS = re.compile(
-    r" (?:here|and [A-Z]|is \d|met|lives|works|said|wants|wrote|ordered)\b|, (?:aged )?\d"
-)
+_PERSON_FOLLOWS = pattern("before_a_person")
+_PERSON_ACTS = re.compile(table("skills", "patterns")["after_a_person"])
 _MOST_TOKENS = 1500
 
 
