@@ -35,9 +35,11 @@ class Project:
     def _find_evals(self, sources: list[str]) -> list[Statement]:
         """`CASES` and `grade`, as in the lesson on evals, or the last list of that shape."""
         cells = Cells(sources)
-        lists = [name for one in cells.statements if _holds_cases(one) for name in one.binds]
-        alias = [f"CASES = {lists[-1]}"] if lists and not cells.defines("CASES") else []
-        self.has_cases = bool(lists) or cells.defines("CASES")
+        lists = [n for one in cells.statements if _holds_cases(one) for n in sorted(one.changes)]
+        if any("CASES" in one.binds and _may_hold_cases(one) for one in cells.statements):
+            lists.append("CASES")
+        self.has_cases = bool(lists)
+        alias = [] if "CASES" in lists else [f"CASES = {name}" for name in lists[-1:]]
         given = [_DEFAULTS, *(sources if self.has_cases else []), *alias]
         return Cells(given).needed_for(["CASES", "grade"])
 
@@ -84,10 +86,28 @@ class Project:
 
 
 def _holds_cases(statement: Statement) -> bool:
-    match statement.node:
-        case ast.Assign(value=ast.List([ast.Dict(keys), *_])):
-            return {"question", "expect"} <= {getattr(key, "value", None) for key in keys}
+    """Whether it makes a list of dicts with a question and an expect, or adds to one."""
+    for node in () if statement.is_block else ast.walk(statement.node):
+        match node:
+            case (
+                ast.List([ast.Dict(keys), *_])
+                | ast.ListComp(ast.Dict(keys))
+                | ast.Call(ast.Attribute(attr="append"), [ast.Dict(keys)])
+            ) if {"question", "expect"} <= _named(keys) and len(statement.changes) == 1:
+                return True
     return False
+
+
+def _may_hold_cases(statement: Statement) -> bool:
+    """A list that is written out must have a question in each dict. One from a file may have."""
+    match statement.node:
+        case ast.Assign(value=ast.List([first, *_])):
+            return isinstance(first, ast.Dict) and "question" in _named(first.keys)
+    return True
+
+
+def _named(keys: list[ast.expr | None]) -> set[object]:
+    return {key.value for key in keys if isinstance(key, ast.Constant)}
 
 
 def _filled(name: str, **blanks: str) -> str:

@@ -154,6 +154,22 @@ def test_what_sets_up_its_state_comes_along_but_a_tried_question_does_not(notebo
     assert "print" not in code
 
 
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [
+        ("mine = [{'question': c, 'expect': c} for c in 'ab']\nmine += [dict(mine[0])]", 3),
+        ("mine = []\nmine.append({'question': 'a', 'expect': 'a'})", 1),
+        ("import json\nCASES = json.load(open('cases.json'))", 1),
+        ("CASES = [('a', 'a')]", 0),
+    ],
+)
+def test_cases_are_found_however_the_list_is_made(notebook, tmp_path, cell, count):
+    write("cases.json", text='[{"question": "a", "expect": "a"}]')
+    notebook.cells += [ECHO.format("text"), cell]
+    assert agent_offer()["hasCases"] == bool(count)
+    assert (f"{count} passed" if count else "1 skipped") in pytest_in(unpacked(packed(), tmp_path))
+
+
 def test_an_agent_that_calls_the_tabs_model_is_flagged(notebook):
     notebook.cells.append(ECHO.format("'https://tab.invalid/v1/embeddings'"))
     assert agent_offer()["callsTab"]

@@ -39,6 +39,8 @@ export interface PackingRequest {
   packing?: Promise<Packing>;
 }
 
+const NO_CASES =
+  'To get tests, keep a list `CASES` of dicts that each have a `question` and an `expect`.';
 const CALLS_TAB =
   'It names `tab.invalid`, an address that answers only in this page. Put the address of a provider in its place first.';
 
@@ -103,6 +105,7 @@ export class AgentFileCard extends Card<AgentFile> {
           { class: 'muted' },
           `It runs with one command, and holds the agent, ${tests} and the practice model.`,
         ),
+        !file.hasCases && h('p', { class: 'muted' }, withCode(NO_CASES)),
         listed('Your data in it: ', files),
         listed('Not in it, as the code does not name them: ', file.leftBehind),
         !!file.leftBehind?.length && h('label', null, all, ' Put those in too'),
