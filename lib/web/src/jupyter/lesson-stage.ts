@@ -51,7 +51,6 @@ export class LessonStage implements Stage {
     ]);
     if (!loaded) return null;
     return async () => {
-      await this.close();
       const { panel, life } = await this.openPanel(saved, contentProvider(saved, loaded.content));
       const place = placeOf(path, course);
       document.title = `${place.title} · ${place.courseTitle}`;
@@ -74,7 +73,7 @@ export class LessonStage implements Stage {
     return this.open;
   }
 
-  private async close(): Promise<void> {
+  async close(): Promise<void> {
     if (!this.open) return;
     const { panel, saved, life } = this.open;
     // Python goes first, so that no output comes after the last save.

@@ -13,6 +13,7 @@ export interface Stage {
   save(): Promise<boolean>;
   /** Fetches a notebook, and gives the function that shows it. Null if there is none. */
   prepare(path: string): Promise<(() => Promise<void>) | null>;
+  close(): Promise<void>;
   goToHeading(hash: string): void;
 }
 
@@ -59,6 +60,8 @@ export class Navigation {
     ]);
     if (!saved || !show || !latest || waiting) return false;
     record?.();
+    // Not part of `show`: closing keeps errors whose stacks would chain each notebook to the next.
+    await stage.close();
     await show();
     return true;
   }
