@@ -52,7 +52,7 @@ class Actor:
         if stated or (found.signature.changes and not (refers or clause.condition)):
             return stated
         sent = fields_of([result.call.arguments for result in self.results])
-        values = list(dict.fromkeys(value for key, value in sent if key == parameter.path[-1]))
+        values = list(dict.fromkeys(value for key, value in sent if key == parameter.name))
         values = values or (values_in(self.results, parameter) if refers else [])
         if values or (refers and self.results):
             return values if len(values) == 1 or clause.has("them", "those", "they") else []
@@ -121,7 +121,7 @@ class Actor:
     def select(self, test: Match, action: Match) -> None:
         """Tests each candidate, and acts on those that pass."""
         passed = [one for one in self._read_out(self._run(test)) if _settled(test, [one])]
-        if values := [one.call.arguments[test.missing[0].path[0]] for one in passed]:
+        if values := [one.call.arguments[test.missing[0].name] for one in passed]:
             self.act(replace(action, values=action.values | {action.missing[0]: values}))
         else:
             self.answers.append(Answer("None of them fits, so I did nothing.", "none passed"))
@@ -152,7 +152,7 @@ class Actor:
 
     def _operate(self, operation: str, *numbers: Fraction) -> Fraction | None:
         for one in self._toolbox.signatures:
-            names = [p.path[0] for p in one.required if p.is_numeric and not (p.kind or p.is_list)]
+            names = [p.name for p in one.required if p.is_numeric and not (p.kind or p.is_list)]
             does_it = one.name_words == [operation] or {operation, "numbers"} <= one.words
             if does_it and len(names) == len(one.required) == 2:
                 sent = dict(zip(names, map(plain_number, numbers), strict=True))

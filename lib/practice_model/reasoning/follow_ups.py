@@ -7,6 +7,7 @@ from .language.clauses import read_clauses
 from .language.lexicon import RESERVED, word_set
 from .language.text import straighten
 from .language.tokens import Token, tokenise
+from .tools.values import is_unit
 
 ASKING_FOR = "Could you tell me the {}?"
 _ASKED_FOR = re.compile(r'Could you tell me the "?([\w ]+)(?:" value)?\?')
@@ -64,6 +65,7 @@ def _replaced(request: str, fragment: str, previous: Turn) -> str:
     alike = [(n, t) for n, t in alike if t.is_value or t.word in (sent or [tokens[-1].word])]
     for term in (word.term for word in lead if word.word not in word_set("article")):
         alike = [(n, t) for n, t in alike if term in [x.term for x in tokens[max(0, n - 2) : n]]]
+    alike = [(n, t) for n, t in alike if t.kind == new.kind] or alike
     if len(alike) == 1:
         return request[: alike[0][1].start] + new.text + request[alike[0][1].end :]
     if not alike and lead and lead[0].word in word_set("preposition"):
@@ -72,4 +74,5 @@ def _replaced(request: str, fragment: str, previous: Turn) -> str:
 
 
 def _sort_of(token: Token) -> str:
-    return "word" if token.kind in ("name", "quote") else token.kind
+    sort = "word" if token.kind in ("name", "quote") else token.kind
+    return "unit" if is_unit(token.spelt) else sort

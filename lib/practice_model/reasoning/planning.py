@@ -48,7 +48,6 @@ class Planner:
         return self.actor.answers
 
     def _understand(self, message: str) -> list[Step]:
-        message = message if self._toolbox.signatures else self._knowledge.take_material(message)
         clauses = read_clauses(message[: _LONGEST_REQUEST + 1], self._toolbox.verbs)
         if len(message) > _LONGEST_REQUEST or not 0 < len(clauses) <= _MOST_CLAUSES:
             limits = f"1 to {_MOST_CLAUSES} clauses, in {_LONGEST_REQUEST} characters at most"

@@ -104,11 +104,11 @@ def test_a_value_is_read_by_its_schema(said, schema, value):
     assert run.calls == [("adjust", {"setting": value})]
 
 
-def test_an_object_is_filled():
+def test_a_parameter_that_is_an_object_is_not_filled():
     properties = {"item": {"type": "string"}, "quantity": {"type": "integer"}}
     line = {"type": "object", "properties": properties, "required": list(properties)}
     run = ask("Buy 2 lemons", [tool("buy", "Buy things.", line=line)])
-    assert run.calls == [("buy", {"line": {"item": "lemons", "quantity": 2}})]
+    assert run.calls == [] and run.declined
 
 
 def test_a_missing_value_is_asked_for_and_the_answer_completes_the_call():

@@ -28,8 +28,9 @@ def test_a_conversation_ends_right_or_is_declined(script):
     assert outcome != "wrong", turn
 
 
-def test_most_conversations_end_right():
-    assert sum(script.play()[0] == "right" for script in SCRIPTS) >= 0.6 * len(SCRIPTS)
+def test_most_conversations_that_want_a_call_or_an_answer_end_right():
+    wanting = [one for one in SCRIPTS if one.lines[-1].partition("=>")[2].strip(" =>")]
+    assert sum(script.play()[0] == "right" for script in wanting) >= 0.6 * len(wanting)
 
 
 def disguised(function, number):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.practice_model.reasoning.conversations.own_tools import OWN_TOOLS
 from tests.practice_model.reasoning.driver import Chat, ask, tool
 
 TEXT, WHOLE, NUMBER = "string", "integer", "number"
@@ -24,6 +25,8 @@ SCALE = tool("scale", "Scale a deployment to some replicas.", deployment=TEXT, r
 BAN = tool("user_ban", "Permanently bans a user from the forum.", user=TEXT)
 POINTS = tool("add_points", "Give points to a player.", player=TEXT, points=WHOLE)
 FAQ = tool("search_faq", "Search the FAQ.", ["Check-out is at 11am."], query=TEXT)
+RECIPES = tool("find_recipes", "Find recipes.", [], ingredient=TEXT)
+WEATHER = tool("get_weather", "Get the weather.", "Rain.", city=TEXT)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +57,13 @@ def test_an_ordinary_request_is_carried_out(function, said, sent):
     ("function", "said"),
     [
         (LIGHT, "Turn on the TV"),
+        (LIGHT, "Turn on the red light"),
+        (RECIPES, "Find quick recipes"),
+        (RECIPES, "Find Italian recipes"),
+        (RECIPES, "Find recipes by Jamie Oliver"),
+        (RECIPES, "Find recipes like Lasagne"),
+        (WEATHER, "What is the weather in Fahrenheit?"),
+        (tool("start_charging", "Start charging the car."), "Start the car"),
         (LOCK, "Lock the car"),
         (DARK, "Turn the hall light on and off"),
         (LOCKED, "Lock the front door"),
@@ -88,12 +98,58 @@ def test_a_request_for_something_else_is_declined(function, said):
 @pytest.mark.parametrize(
     ("function", "said"),
     [
-        (LIGHT, "Turn on the red light"),
-        (tool("find_recipes", "Find recipes.", [], ingredient=TEXT), "Find quick recipes"),
+        (LIGHT, "Turn on the emergency light"),
+        (WEATHER, "What is the weather at Christmas?"),
     ],
 )
 def test_a_word_in_the_place_of_a_value_may_be_no_value(function, said):
     assert ask(said, [function]).calls == []
+
+
+@pytest.mark.parametrize(
+    ("world", "messages", "sent"),
+    [
+        ("expenses", ["What is the hotel cap in London?"], {"query": "hotel cap London"}),
+        ("expenses", ["Do I need receipts for my expenses?"], {"query": "receipts expenses"}),
+        ("expenses", ["What is the most expensive hotel?"], None),
+        (
+            "expenses",
+            ["What did Tom spend on meals?", "And Priya?"],
+            {"employee": "Priya", "category": "meals"},
+        ),
+        (
+            "weather",
+            ["Weather in Paris", "And in Fahrenheit?"],
+            {"city": "Paris", "units": "fahrenheit"},
+        ),
+        ("home", ["Turn off the heating"], None),
+        ("home", ["Set the thermostat to 68°F"], None),
+        ("stock", ["Order 5 from Acme"], None),
+        ("library", ["Find the book Dune"], {"title": "Dune"}),
+        ("library", ["Find Jane Austen's books"], {"author": "Jane Austen"}),
+        ("library", ["Search for Frank Herbert"], None),
+        ("library", ["What are your opening hours on Friday?"], {"day": "Friday"}),
+        ("calendar", ["Show Monday's events"], {"day": "Monday"}),
+        ("calendar", ["Do I have anything on Monday?"], {"day": "Monday"}),
+        ("todo", ["Add a low priority task to dust"], {"text": "dust", "priority": "low"}),
+    ],
+)
+def test_a_value_goes_to_the_tool_and_parameter_that_it_is_for(world, messages, sent):
+    chat = Chat(OWN_TOOLS[f"own_{world}"])
+    *_, run = map(chat.say, messages)
+    assert [given for _, given in run.calls] == ([sent] if sent else [])
+    assert bool(run.declined) == (sent is None)
+
+
+def test_a_plural_in_a_result_answers_for_its_singular():
+    rules = tool("search_faq", "Search the FAQ.", ["Taxis are paid after 10 pm."], query=TEXT)
+    assert ask("Is a taxi paid?", [rules]).text == "Taxis are paid after 10 pm."
+
+
+def test_a_fact_is_recalled_with_a_later_remark_that_may_change_it():
+    chat = Chat()
+    *_, run = map(chat.say, ["I have 3 cats.", "I gave one away.", "How many cats do I have?"])
+    assert run.text == 'You have 3 cats. Later you said: "I gave one away"'
 
 
 @pytest.mark.parametrize(

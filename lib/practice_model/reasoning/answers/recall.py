@@ -17,6 +17,7 @@ from .results import describe
 
 _INTRODUCTION = re.compile(r"(?i:my name is |(?:i am|i'?m|this is|call me) (?-i:(?=[A-Z])))(.+)")
 _CORRECTING = re.compile(r"(?i)^(?:no|sorry|actually|wait)\b|\b(?:wrong|changed|no longer)\b")
+_UPDATING = re.compile(rf"{_CORRECTING.pattern}|\b(?:one|them|now|more|another|moved)\b")
 _EARLIER_QUESTION = re.compile(r"what (?:did i (?:just )?ask|was my (first|last) question)")
 
 
@@ -76,15 +77,6 @@ class Knowledge:
                 facts += told or [Fact(said, True)] * bool(_CORRECTING.match(said))
         return facts
 
-    def take_material(self, message: str) -> str:
-        """Of a pasted text and a question about it, the question. The text joins the facts."""
-        parts = sentences(message)
-        questions = [part for part in parts if part.endswith("?")]
-        if len(parts) < 4 or len(questions) != 1:
-            return message
-        self.told += [Fact(part) for part in parts if part not in questions]
-        return questions[0]
-
     def answer(self, clause: Clause) -> Answer | None:
         if fact := fact_in(clause):
             text = f"Got it. {fact.retold}" if re.match(r"(?i)(I|my)\b", fact.text) else "Got it."
@@ -120,7 +112,7 @@ class Knowledge:
         fitting = fitting[-1:] if fitting[-1].from_user else fitting[:3]
         text = " ".join(dict.fromkeys(fact.retold for fact in fitting))
         later = facts[facts.index(fitting[-1]) + 1 :]
-        if doubts := [one for one in later if one.from_user and _CORRECTING.search(one.text)]:
+        if doubts := [one for one in later if one.from_user and _UPDATING.search(one.text)]:
             text += f' Later you said: "{doubts[-1].text}"'
         stated = re.fullmatch(r"[^.]* (?:is|are)(?: called)? (\S+)\.", text)
         return Answer(text, "it quoted what the messages say", stated[1] if stated else "")

@@ -82,12 +82,12 @@ def _record(result: Result, subject: str, first: frozenset[str]) -> str:
             said.append(f"{subject} has {text} {label}")
         elif own and isinstance(value, bool) and re.fullmatch(r"is .+|\w+(?:ed|id|able)", label):
             said.append(f"{subject} is {'not ' * (not value)}{label.removeprefix('is ')}")
-        elif counts and len(fields) == 1 and (is_unit(label) or label in ("celsius", "fahrenheit")):
+        elif counts and len(fields) == 1 and is_unit(label):
             plain.append(f"the result is {text} {label}")
         elif isinstance(value, bool) or re.fullmatch(r"|due|.*[^e]ed|(?:in|on|to|from)\b.*", label):
             plain.append(f'"{label}" is {text}')
         else:
-            several = re.search(r"[^sui]s$", label) and not isinstance(value, str)
+            several = re.search(r"[^sui]s$", label)
             plain.append(f"the {label} {'are' if several else 'is'} {text}")
     said += [f"for {subject}, " * bool(subject and not said) + join_naturally(plain)] * bool(plain)
     return " ".join(map(as_sentence, said))

@@ -29,7 +29,7 @@ def stem(word: str) -> str:
     """A root that a word shares with its -s, -ed and -ing forms. It need not be a word."""
     word = table("tables", "irregular").get(word, word)
     word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=\w\w[^sui])s$", "", word)
+    word = re.sub(r"(?<=\w\w[^su])(?<![sh]i)s$", "", word)
     word = re.sub(r"(?<=\w{3}at)ion$", "", word)
     word = re.sub(r"(?<=\w\w[^e])ed$|(?<=\w{3})ing$|(?<=\w{3})e$", "", word)
     return re.sub(r"(?<=\w\w)([a-z])\1$", r"\1", word)

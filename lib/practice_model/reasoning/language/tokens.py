@@ -30,7 +30,7 @@ _SHAPES = {
     "number": r"[$£€]?(?:(?<![\w)])(?<![\d)] )-)?"
     r"(?:\d{1,3}(?:,\d{3}){1,5}\b|\d{1,30})(?:\.\d{1,30})?",
     "word": r"(?<=[a-z] )no\.(?= ?\d)|[^\W\d_]+(?:['-][^\W\d_]+)*|%|°[cf]\b",
-    "mark": r"\*\*|\n|\S",
+    "mark": r"\*\*|(?<=\w)'s\b|\n|\S",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items()), re.I)
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -138,9 +138,6 @@ def _joined(first: Token, second: Token, text: str) -> Token | None:
         return replace(both, value=text)
     if first.kind == "number" and second.word in _SCALES:
         return replace(both, value=first.value * _SCALES[second.word])
-    if first.kind == second.kind == "number" and first.text[0].isalpha() and text[-1].isalpha():
-        fits = second.value and first.value % 10 ** len(str(second.value)) == 0
-        return replace(both, value=first.value + second.value) if fits else None
     pair = table("tables", "pairs").get(f"{first.word} {second.word}")
     return replace(both, word=pair) if pair else None
 

@@ -51,13 +51,7 @@ class Pairing:
             self._give(parameter, series)
             self.firmness += firmness
             waiting.remove(series)
-        for value in (value for series in waiting for value in series):
-            self.unplaced.update([value.first] if value.choices else [])
-            town, comma, region = (self.clause.at(value.first + step) for step in (-2, -1, 0))
-            for one, given in self.values.items() if comma.word == "," else ():
-                if (one.kind, given, region.kind) == ("place", [town.text], "name"):
-                    given[0] = self.clause.span((town, region))  # "Paris, France" is one place.
-                    self.used.add(value.first)
+        self.unplaced = {value.first for series in waiting for value in series if value.choices}
 
     def _pair_boolean(self, one: Parameter) -> None:
         said, label = self.clause.words, one.name_terms - {"includ", "use", "only"}

@@ -8,7 +8,7 @@ from ..conversation import Result, fields_of
 from ..language.clauses import Clause
 from ..language.lexicon import AUXILIARIES, GRAMMAR, LOOK, RESERVED, word_set
 from ..language.text import as_sentence, terms, with_synonyms
-from .matching import Match, match
+from .matching import OBLIGING, Match, match
 from .signatures import Parameter, Signature
 
 _EVERY = ("all", "every", "each", "any")
@@ -121,8 +121,13 @@ def _match_whole(clause: Clause, signature: Signature) -> Match | None:
 
 def _is_outdone(found: Match, matches: list[Match]) -> bool:
     """Whether a question put to a text is really for a tool that could not follow all of it."""
-    of_record = found.topic or found.clause.has("did", "was", "were", "has")
-    near = [one.signature for one in matches if one.topic and (of_record or not one.missing)]
+    past = found.clause.has("did", "was", "were", "has")
+    rivals = [one for one in matches if one.topic and (found.topic or past or not one.missing)]
+    if not (past or found.clause.head in LOOK or found.clause.has(*word_set("measure"))):
+        # A listed choice alone, as in "what is the hotel cap?", does not point to a record.
+        topical = [one for one in rivals if any(one.topic) and not found.clause.has(*OBLIGING)]
+        rivals = topical + [one for one in rivals if any(t.is_value for t in one.placed)]
+    near = [one.signature for one in rivals]
     near = [one for one in near if not (one.changes or one.is_document or one.text_parameter)]
     shared = all(any(term in one.terms for one in near) for term in found.topic)
     reads_text = found.signature.is_document or found.signature.text_parameter

@@ -44,6 +44,8 @@ def _object(clause: Clause, signature: Signature) -> range:
     """What is left of "add a task to X" or "add X to my list" without the tool's own words."""
     tokens = clause.tokens
     own = signature.terms.union(*(one.name_terms for one in signature.parameters), ["list"])
+    graded = {(c, one.label) for one in signature.parameters for c in map(str, one.choices)}
+    own |= {a.term for a, b in pairwise(tokens) if (a.word, b.word) in graded}  # "High priority"
     start, end = 1, len(tokens)
     if clause.head in STORING and at(tokens, 1).word in ("my", "i", "our", "we"):
         return range(start, end)

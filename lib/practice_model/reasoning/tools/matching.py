@@ -15,16 +15,17 @@ from ..language.tokens import Token, tokenise
 from ..types import Json
 from .arguments import Pairing
 from .dictation import dictated, texts_in
+from .placement import THINGS
 from .questions import asked_about, names_record
 from .signatures import Parameter, Signature
-from .values import is_unit
+from .values import SCALES, is_unit
 
 _MARKS = frozenset((",", ":", "=", "#", "'s", "(", ")", "[", "]", "°", "please"))
 _IN_AN_ORDER = ARTICLES | PREPOSITIONS | _MARKS | {"me", "us", "and", "these", "named", "called"}
 _IN_A_QUESTION = GRAMMAR - word_set("modal", "person_reference") - {"you", "your"}
 _IN_A_QUESTION |= _MARKS | {"yet", "get", "find"}
+OBLIGING = ("can", "must", "need", "allowed")
 _PARTICLES = frozenset(("on", "off", "up", "down", "in", "out", "all"))
-_ANY_THING = frozenset(terms("device appliance item thing product"))
 
 
 @dataclass
@@ -64,14 +65,11 @@ class Match:
     def arguments(self) -> list[Json]:
         """The arguments of each call: one for each of several values, unless it takes a list."""
         count = max((len(v) for one, v in self.values.items() if not one.is_list), default=1)
-        calls: list[Json] = [{} for _ in range(count)]
-        for index, call in enumerate(calls):
-            for one in filter(self.values.__contains__, self.signature.parameters):
-                place, given = call, self.values[one]
-                for key in one.path[:-1]:
-                    place = place.setdefault(key, {})
-                place[one.path[-1]] = given if one.is_list else given[min(index, len(given) - 1)]
-        return calls
+        given = [(one, self.values[one]) for one in self.signature.parameters if one in self.values]
+        return [
+            {one.name: v if one.is_list else v[min(index, len(v) - 1)] for one, v in given}
+            for index in range(count)
+        ]
 
 
 def match(clause: Clause, signature: Signature, topics: frozenset[str]) -> Match:
@@ -128,6 +126,8 @@ def _account(found: Match, pairing: Pairing) -> None:
 def _is_contrary(found: Match, place: int) -> bool:
     """A word that asks for the other way: "on" for a turn_off, or "to miles" for a miles_to_km."""
     before, token, after = (found.clause.at(place + step) for step in (-1, 0, 1))
+    if token.word == "like" and after in found.placed:  # Books like Dune are not Dune.
+        return True
     if found.signature.changes:
         return token.word in _PARTICLES - found.signature.words and after.spelt in ("", "and")
     converts = f" {stem(token.spelt)} to " in f" {' '.join(map(stem, found.signature.name_words))} "
@@ -154,7 +154,7 @@ def _is_implied(found: Match, place: int) -> bool:
     """Words that the grammar allows in one place only."""
     clause, signature = found.clause, found.signature
     before, token, after, further = (clause.at(place + step) for step in (-1, 0, 1, 2))
-    if is_unit(token.spelt):
+    if is_unit(token.spelt) and token.spelt not in SCALES:
         asked = clause.plain.startswith("how many") and place < 4
         is_argument = any(map(is_unit, signature.labels))
         return (asked and not is_argument) or (before.kind == "number" and before in found.placed)
@@ -163,12 +163,13 @@ def _is_implied(found: Match, place: int) -> bool:
     if place == 0 and token.word in signature.verbs.union(() if signature.changes else LOOK):
         return True
     if signature.changes:
-        return (token.word == "new" and signature.creates) or (not place and _is_light(found))
+        return token.word == "new" and signature.creates
     allowed = {
         "today": bool(signature.terms & {"current", "now", "today", "weather", "latest", "rate"}),
         "next": after.kind == "number" and after in found.placed,
         "will": clause.head == "when" or any(one.kind == "date" for one in found.values),
         "you": before.word in ("do", "are"),
+        "your": after.term in signature.name_terms,
         "all": not found.values or "list" in signature.verbs or after in found.placed,
     } | dict.fromkeys(signature.idioms_in(clause), True)
     # In "a parcel of 300 grams", the parcel is the thing that an argument measures.
@@ -183,28 +184,27 @@ def _is_ordered(found: Match) -> bool:
     wished = clause.is_wish and clause.head in ("a", "an") and bool(found.topic)
     wished = wished and (signature.creates or clause.at(1).word in signature.verbs)
     particles = _PARTICLES.intersection(signature.name_words[1:])
-    if not (clause.is_order and (wished or clause.head in signature.verbs or _is_light(found))):
+    if not (clause.is_order and (wished or clause.head in signature.verbs)):
         return False
     own = clause.head in (signature.verb, *signature.name_words, *STORING)
     if not found.topic and ((own and found.values) or _is_telling(found) or found.referring):
         found.topic = [clause.head]
     # "Lock the car" is not for lock_door: a common verb does not say what kind of thing is meant.
-    things = signature.name_terms - {*map(stem, signature.verbs | _PARTICLES)} - _ANY_THING
+    things = signature.name_terms - {*map(stem, signature.verbs | _PARTICLES)} - THINGS
     article, thing = (clause.at(n + (clause.at(1).word in _PARTICLES)) for n in (1, 2))
     is_plain = thing.word or (thing.kind == "name" and thing.text.isupper())
-    free = is_plain and thing in found.placed and all(not one.choices for one in found.values)
+    listed = any(thing.word in one.choices for one in found.values)
+    free = is_plain and thing in found.placed and not listed
     if clause.head in word_set("change") - {*STORING} and article.word in ARTICLES and free:
         found.leftover += [thing] * bool(things and things.isdisjoint(clause.terms))
     unsaid = things - clause.terms if clause.head in ("add", "set", "change", "update") else None
     if any(one.name_terms == unsaid and not one.kind for one in found.values):
         found.leftover += [token for token in found.placed if token.kind in ("word", "name")]
+    # With no value to go by, "start the car" is not start_charging.
+    in_part = not (signature.required or found.values) and things - clause.terms
+    if in_part and not signature.is_subject_of(clause):
+        found.leftover += [token for token in clause.tokens[1:] if token.term in found.topic]
     return particles.issubset(clause.words)
-
-
-def _is_light(found: Match) -> bool:
-    """Whether the tool's verb comes as a noun, as in "issue a refund"."""
-    verb, article, noun = (found.clause.at(place).word for place in range(3))
-    return verb in ("issue", "process", "make") and article == "a" and noun == found.signature.verb
 
 
 def _is_telling(found: Match) -> bool:
@@ -227,7 +227,7 @@ def _is_asked(found: Match) -> bool:
     if not clause.terms.union(["count"] * clause.has("many", "number")) >= signature.measures:
         found.topic = []
     if signature.is_document and not signature.text_parameter and clause.is_question:
-        about_rules = clause.has("can", "must", "need", "allowed") or clause.opening == "can i"
+        about_rules = clause.has(*OBLIGING) or clause.opening == "can i"
         found.topic = found.topic or ["rule"] * about_rules
         has_filter = signature.parameters and not signature.required
         found.asked = [t for t in found.leftover if not (has_filter or t.word in REVERSING)]

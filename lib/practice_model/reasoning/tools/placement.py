@@ -1,7 +1,7 @@
 """How firmly the words around a value tie it to a parameter, or whether they rule it out."""
 
 from ..language.clauses import Clause
-from ..language.lexicon import ARTICLES, GRAMMAR, PREPOSITIONS, RESERVED
+from ..language.lexicon import ARTICLES, GRAMMAR, PREPOSITIONS, RESERVED, word_set
 from ..language.text import terms
 from ..language.units import currency_of, unit_of
 from .signatures import Parameter, Signature
@@ -14,6 +14,7 @@ ROLES |= {"under": "under", "below": "under"}
 _LINKS = ARTICLES | {"of", "is", "as", "to", "=", ":", "#", "named", "called", "number", "id"}
 _BOUNDS = (("from", "over"), ("to", "under"))
 _AT_A_PLACE = ("in", "at", "on", "near")
+THINGS = frozenset(terms("device appliance item thing product ingredient title"))
 _HOW_MANY = frozenset(terms("quantity qty count shares units"))
 _MONEY = frozenset(terms("amount price cost total budget fee bill"))
 
@@ -78,6 +79,8 @@ class Placement:
             return tool.is_relative if amount else "due" in one.terms
         if amount and tool.changes and cue in ("to", "in", "at"):
             return not tool.is_relative if cue == "to" else cue in tool.words
+        if token.kind == "name" and not (weight or self.listed or self._may_be_named(one)):
+            return False
         if role and timed:
             return tool.changes and role == "to"
         if role and tool.changes:
@@ -87,6 +90,13 @@ class Placement:
         if role == "from" and "from" not in tool.words and tool.words & {"to", "into"}:
             return False
         return not (one.kind == "person" and cue in _AT_A_PLACE)
+
+    def _may_be_named(self, one: Parameter) -> bool:
+        """A name after "by", "in" or "from" is not a thing's. A bare one may be a title."""
+        if one.name_terms & THINGS or (one.label, one.kind) == ("name", ""):
+            return self.cue not in (*_AT_A_PLACE, "by", "from", *["with"] * self.tool.changes)
+        may_be_title = one.kind == "person" and "titl" in self.tool.labels and not self.tool.changes
+        return not may_be_title or self.cue == "by" or self.after.word == "'s"
 
     def _is_free(self, one: Parameter, weight: float) -> bool:
         """Whether nothing marks the value as something else, as "customer 7" or "3 orders" do."""
@@ -126,6 +136,11 @@ class Placement:
         marked = marked or located or self.clause.source.islower()
         if is_plain and one.kind in ("person", "place") and not marked:
             return False  # One who types capitals would have given it one.
+        # In "quick recipes", the first word may say anything about them.
+        several = self.after.word.endswith("s") and self.clause.head in ("find", "search")
+        vague = self.token.word in word_set("describing") or (several and not one.kind)
+        if vague and self.after.term in self.tool.name_terms:
+            return False
         owner = self.before.word == "for" and earlier.term in one.name_terms
         describes = self.before.term in self.tool.labels and earlier.word in ARTICLES
         named = any(token.term in one.name_terms for token in self.clause.tokens[1 : self.first])
@@ -150,6 +165,8 @@ class Placement:
             return SHAPED * bool(expected and is_unit(token.spelt))
         if token.kind == "name" and one.kind == "place":
             return SHAPED * (cue in ("in", "at", "near", "to", "from"))
+        if token.kind in ("name", "quote") and one.label == "title" and not self.tool.changes:
+            return SHAPED * (token.kind == "quote" or self.before.term in self.tool.topics)
         if token.kind == "name" and (one.kind == "person" or one.label == "name"):
             return SHAPED * (cue not in _AT_A_PLACE)
         if one.kind == "class" and token.kind == "name":

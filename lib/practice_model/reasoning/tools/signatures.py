@@ -19,7 +19,6 @@ _RULED_OUT = re.compile(r"(?:\b(?:not|never|except|cannot)\b|n't\b)[^.;]*", re.I
 _READS, _RELAYS = word_set("look", "compute"), word_set("relay")
 _LOOK_TERMS = frozenset(map(stem, LOOK))
 _CHECKING = (["check", "in"], ["check", "out"])
-_DEEPEST = 3
 
 
 def _listed_under(heading: str, named: list[str]) -> str:
@@ -28,14 +27,14 @@ def _listed_under(heading: str, named: list[str]) -> str:
 
 
 class Parameter:
-    """A place for one value or a list of them. `path` leads to it through any objects."""
+    """A place for one value or a list of them."""
 
-    def __init__(self, path: tuple[str, ...], given: Any, root: Json, required: bool) -> None:
-        self.path, self.required = path, required and not is_nullable(given)
+    def __init__(self, name: str, given: Any, root: Json, required: bool) -> None:
+        self.name, self.required = name, required and not is_nullable(given)
         self.schema = outer = resolve(given, root)
         self.is_list = "array" in str(outer.get("type"))
         self.schema = resolve(outer.get("items"), root) if self.is_list else outer
-        self.label = " ".join(words(path[-1]))
+        self.label = " ".join(words(name))
         self.description = str(outer.get("description") or self.schema.get("description") or "")
         self.type = "".join(re.findall(r"(?!null)\b\w+", str(self.schema.get("type", "")))[:1])
         self.is_numeric = self.type in ("integer", "number")
@@ -64,18 +63,10 @@ class Parameter:
         return "boolean" if self.type == "boolean" else kind
 
 
-def parameters_of(schema: Json, root: Json, path: tuple[str, ...] = ()) -> Iterator[Parameter]:
+def parameters_of(schema: Json, root: Json) -> Iterator[Parameter]:
     properties, required = schema.get("properties"), schema.get("required")
     for name, given in properties.items() if isinstance(properties, dict) else ():
-        yield Parameter((*path, name), given, root, isinstance(required, list) and name in required)
-
-
-def _flattened(schema: Json, root: Json, path: tuple[str, ...] = ()) -> Iterator[Parameter]:
-    for one in parameters_of(schema, root, path):
-        nests = one.schema.get("properties") and not one.is_list and len(path) < _DEEPEST
-        for inner in _flattened(one.schema, root, one.path) if nests else [one]:
-            inner.required &= one.required
-            yield inner
+        yield Parameter(name, given, root, isinstance(required, list) and name in required)
 
 
 class Signature:
@@ -83,7 +74,7 @@ class Signature:
         self.tool, self.name, self.name_words = tool, tool.name, words(tool.name)
         self.summary = _PREAMBLE.sub("", "".join(sentences(tool.description)[:1]))
         self.words = frozenset(self.name_words + words(self.summary))
-        self.parameters = tuple(_flattened(tool.parameters, tool.parameters))
+        self.parameters = tuple(parameters_of(tool.parameters, tool.parameters))
         self.required = [one for one in self.parameters if one.required]
         self.labels = frozenset(term for one in self.parameters for term in one.name_terms)
         about_person = _listed_under("parameter_kinds", words(self.summary)[:8]) == "person"
@@ -113,6 +104,7 @@ class Signature:
             self.changes = False
         else:  # A verb that no list holds is taken to change something. A lone noun is a figure.
             acts_on = (second in ARTICLES | {"one", "all"} and verb != "price") or verb == "order"
+            acts_on = acts_on and verb not in word_set("question") | {"whether"}
             self.changes = acts_on or not (VERBS - _READS).isdisjoint([first] if opening else named)
         own = {verb, third if second == "or" else ""}
         is_verb = first in VERBS | _RELAYS | {"define"} or not opening

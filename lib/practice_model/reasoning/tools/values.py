@@ -11,11 +11,13 @@ from ..language.units import currency_of, plain_number, unit_of
 from .signatures import Parameter
 
 _ASKS_FOR_ISO = re.compile(r"yyyy-mm|\biso\b|\d{4}-\d\d", re.I)
+SCALES = ("celsius", "fahrenheit")
+_UNSIZED = ("percent", "degrees", "units", *SCALES)
 _OTHER_DATE_FORMAT = re.compile(r"(?:mm|dd)[-/.](?:dd|mm)[-/.]yy", re.I)
 
 
 def is_unit(word: str) -> bool:
-    return bool(unit_of(word) or currency_of(word)) or word in ("percent", "degrees", "units")
+    return bool(unit_of(word) or currency_of(word)) or word in _UNSIZED
 
 
 def value_of(parameter: Parameter, token: Token, unit: str = "", notes: str = "") -> Any:
@@ -31,7 +33,7 @@ def value_of(parameter: Parameter, token: Token, unit: str = "", notes: str = ""
         return token.value
     if token.kind not in table("tables", "takes").get(kind or "any", "").split():
         return None
-    if kind == "ticker" and not token.text.isupper():
+    if {"ticker": not token.text.isupper(), "place": is_unit(token.spelt)}.get(kind):
         return None
     if kind in ("date", "month"):
         formats = f"{about} {notes} {'iso' * ('format' in parameter.schema)}"

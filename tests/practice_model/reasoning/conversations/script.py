@@ -9,7 +9,8 @@ separates alternatives.
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.practice_model.reasoning.conversations.held_out import HELD_OUT
+from tests.practice_model.reasoning.conversations.own_tools import OWN_TOOLS
+from tests.practice_model.reasoning.conversations.terse_toolboxes import TERSE
 from tests.practice_model.reasoning.conversations.toolboxes import TOOLBOXES
 from tests.practice_model.reasoning.driver import Chat
 
@@ -29,7 +30,7 @@ class Script:
 
         Asking for a value counts as declining. A call that was not expected is always wrong.
         """
-        chat = Chat((TOOLBOXES | HELD_OUT)[self.toolbox], self.system)
+        chat = Chat((TOOLBOXES | TERSE | OWN_TOOLS)[self.toolbox], self.system)
         for line in self.lines:
             said, calls, wanted = (part.strip() for part in line.split("=>"))
             run = chat.say(said)

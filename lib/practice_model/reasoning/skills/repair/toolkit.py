@@ -65,7 +65,7 @@ def _job(tool: Tool, text: str) -> str | None:
 
 
 def _text_parameters(tool: Tool) -> list[str]:
-    return [one.path[0] for one in signature_of(tool).parameters if one.type in ("string", "")]
+    return [one.name for one in signature_of(tool).parameters if one.type in ("string", "")]
 
 
 def _slots(tool: Tool, job: str) -> list[str]:

@@ -35,7 +35,7 @@ def extract_fields(schema: Json, source: Source, root: Json | None = None, depth
     found: Json = {}
     plain: list[Parameter] = []
     for one in parameters_of(resolve(schema, root), root):
-        name, inner = one.path[0], one.schema
+        name, inner = one.name, one.schema
         value: Any = None
         if "properties" not in inner:
             value = _from_data(one, source)

@@ -34,12 +34,12 @@ def mentioned(fields: list[Parameter], text: str) -> Json:
     found: Json = {}
     taken: set[Token] = set()
     for _, one, token in sorted(pairs, key=lambda pair: -pair[0]):
-        if one.path[0] in found or token in taken:
+        if one.name in found or token in taken:
             continue
         several = one.is_list or (not one.schema and re.search(r"[^su]s$", one.label))
         chosen = [t for _, p, t in pairs if p is one and t not in taken] if several else [token]
         values = [_value(one, t) for t in chosen]
-        found[one.path[0]] = values if several else values[0]
+        found[one.name] = values if several else values[0]
         taken.update(chosen)
     return found
 

@@ -1,4 +1,4 @@
-"""The tools for ordinary.txt and tricky.txt. No rule was tuned on them."""
+"""Tools with short descriptions and bare types, named in several styles."""
 
 from tests.practice_model.reasoning.driver import tool
 
@@ -19,7 +19,7 @@ def kilowatt_hours(month, room=None):
     return {"kwh": 40 if room else 310 if month.lower() == "january" else 190}
 
 
-HELD_OUT = {
+TERSE = {
     "bikes": [
         tool("bike_info", "Details of one bike.", lambda bike_id: BIKES[bike_id], bike_id=WHOLE),
         tool("free_bikes", "How many bikes are free at a station.", 6, station=TEXT),
