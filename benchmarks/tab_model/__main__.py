@@ -1,7 +1,7 @@
-"""Times lesson 5's requests in the tab and in llama-server, and scores one-tool requests.
+"""Times lesson 5's requests in the tab and in llama-server, or scores one-tool requests.
 
-usage: python -m benchmarks.tab_model SITE [--short] [--model NAME] [--threads]
-Needs tests/real_model/requirements.txt, and llama-server or micromamba.
+usage: python -m benchmarks.tab_model {speed,calls} SITE [--model NAME] [--threads]
+`speed` needs tests/real_model/requirements.txt, and llama-server or micromamba.
 """
 
 import argparse
@@ -39,12 +39,11 @@ class Isolating(PlainHandler):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["speed", "calls"])
     parser.add_argument("site", type=Path, help="a built site of the bundled course")
     parser.add_argument("--model", default=GRANITE)
-    parser.add_argument("--short", action="store_true", help="one run and six questions")
     parser.add_argument("--threads", action="store_true", help="serve an isolated page")
     options = parser.parse_args()
-    runs, questions = (RUNS[:1], 6) if options.short else (RUNS, len(CASES))
     handler = Isolating if options.threads else PlainHandler
     with (
         sync_playwright() as playwright,
@@ -62,16 +61,13 @@ def main() -> None:
         started = time.perf_counter()
         choose_tab_model(page, options.model)
         print(f"Download from loopback and loading: {time.perf_counter() - started:.1f} s")
+        if options.measure == "calls":
+            for label, grammar in (("with", True), ("without", False)):
+                right = called_rightly(notebook, grammar)
+                print(f"Called rightly {label} the grammar: {right} of {len(CASES)}", flush=True)
+            return
         turns_of(notebook, 'await chat([dict(role="user", content="Warm up")], max_tokens=2)')
-        turns = [turn for run in runs for turn in turns_of(notebook, run)]
-        for grammar in (True, False):
-            right = called_rightly(notebook, questions, grammar)
-            print(
-                f"Called rightly {'with' if grammar else 'without'} the grammar:",
-                right,
-                "of",
-                questions,
-            )
+        turns = [turn for run in RUNS for turn in turns_of(notebook, run)]
     report(turns, native_seconds(options.model, turns, threads), threads)
 
 

@@ -36,15 +36,18 @@ CASES = [
 ]
 
 
-def called_rightly(notebook: Notebook, count: int, grammar: bool) -> int:
-    """How many of the first `count` questions get exactly the right call, letter case aside."""
+def called_rightly(notebook: Notebook, grammar: bool) -> int:
+    """How many of the questions get exactly the right call, letter case aside."""
     right = 0
-    for question, name, arguments in CASES[:count]:
+    for question, name, arguments in CASES:
         messages = (
             f'[dict(role="system", content=INSTRUCTIONS), dict(role="user", content={question!r})]'
         )
         [turn] = turns_of(notebook, f"await chat({messages}, tools=TOOLS)", grammar)
         made = [call["function"] for call in turn.message.get("tool_calls", [])]
         written = [(call["name"], call["arguments"].lower().replace(" ", "")) for call in made]
-        right += written == [(name, json.dumps(arguments).replace(" ", ""))]
+        if written == [(name, json.dumps(arguments).replace(" ", ""))]:
+            right += 1
+        else:
+            print(f"Missed {question!r}: {made or turn.message['content']!r}", flush=True)
     return right

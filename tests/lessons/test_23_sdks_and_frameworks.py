@@ -14,7 +14,7 @@ def run():
 def test_the_sdks_objects_break_code_that_wants_dicts(run):
     assert tools_used(run.cell("client = AsyncOpenAI")) == [["get_order"]]
     assert says(run.cell("await run_tool(reply").text, "TypeError.*not subscriptable")
-    name, _, call = run.cell("print(reply.tool_calls[0]").text.partition("\n")
+    name, _, call = run.cell("for call in reply.tool_calls").text.partition("\n")
     assert name == json.loads(call)["function"]["name"] == "get_order"
 
 

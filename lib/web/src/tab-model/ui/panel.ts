@@ -60,10 +60,10 @@ export class TabModelPanel {
           'A small, real LLM, free and with no key. ',
           whatHappens(this.#device),
         ),
+        this.#recommendation(chats),
         this.#models.map(
           (model) => (model.offer.kind === 'chat' || model.stored) && this.#row(model),
         ),
-        this.#recommendation(chats),
         h(
           'div',
           { class: 'extras' },
@@ -73,6 +73,10 @@ export class TabModelPanel {
       ),
     );
     this.#announce();
+    // On a small screen, the size, source and licence must be in view beside the button.
+    if (!this.#transfer.element.hasChildNodes()) {
+      this.#choices.querySelector('.model:has(:checked)')?.scrollIntoView({ block: 'nearest' });
+    }
   }
 
   /** Downloads the chosen model if need be, and loads it. Gives its name if all went well. */
