@@ -67,14 +67,14 @@ export function expectedSpeed(offer: Offer): { tokensPerSecond: number; turnSeco
 
 let measured: number | undefined;
 
-/** Multiplies and adds bytes for some hundredths of a second, and keeps the best round. */
+/** Multiplies and adds bytes. Rounds are short, so that the best one runs uninterrupted. */
 export function stepsPerSecond(): number {
-  const bytes = new Int8Array(1 << 22).fill(3);
+  const bytes = new Int8Array(1 << 20).fill(3);
   let best = Infinity;
-  for (let round = 0; round < 8; round++) {
+  for (let round = 0; round < 48; round++) {
     const started = performance.now();
     bytes[0] = dot(bytes);
-    best = Math.min(best, Math.max(performance.now() - started, 1));
+    best = Math.min(best, Math.max(performance.now() - started, 0.2));
   }
   return (bytes.length / best) * 1000;
 }
