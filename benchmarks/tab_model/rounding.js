@@ -1,5 +1,5 @@
 // How far rounded weights move a model's next-token probabilities from the unrounded model's.
-// Usage, in lib/web, with FOLDER holding model.safetensors and PRECISION int8 or int4:
+// Usage, in lib/web, with FOLDER holding model.safetensors and PRECISION int8, blocks8 or int4:
 //   npx esbuild ../../benchmarks/tab_model/rounding.js --bundle --format=esm --platform=node \
 //     --packages=external | node --input-type=module - FOLDER PRECISION
 

@@ -83,5 +83,5 @@ def test_the_graphics_card_agrees_with_the_processor(playwright, site, tmp_path)
         dialog.save()
         on_cpu = json.loads(notebook.run(LOGPROBS).printed)
     errors = [abs(a - b) for a, b in zip(on_gpu, on_cpu, strict=True)]
-    # 4 bits differ a little from 8. Unrelated numbers would differ by more than their spread.
+    # The two devices round differently. Unrelated numbers would differ by more than their spread.
     assert 0 < statistics.mean(errors) < statistics.stdev(on_cpu) / 2, (on_gpu, on_cpu)

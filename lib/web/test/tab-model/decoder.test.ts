@@ -61,6 +61,7 @@ function relativeError(found: Float32Array, exact: Float32Array): number {
 
 test.each([
   ['int8', 0.03],
+  ['blocks8', 0.03],
   ['int4', 0.2],
 ] as const)('%s weights stay near the unrounded ones', { timeout: 60_000 }, async (kind, most) => {
   const tokens = [3, 14, 15, 9, 26];

@@ -17,6 +17,8 @@ import { Vocabulary } from './vocabulary';
 
 /** The cache of a longer conversation would crowd the 4 GB that WebAssembly can address. */
 const LONGEST_CONTEXT = 8192;
+/** Bytes of weights. At 4 bits a smaller model saves little memory, and picks wrong tools. */
+const FOUR_BITS_ABOVE = 2e9;
 
 export interface Task {
   job: Job;
@@ -85,7 +87,8 @@ export class Engine {
         emit({ type: 'progress', stage: 'loading', done, total });
         return pause();
       };
-      const precision = device === 'gpu' ? 'int4' : 'int8';
+      const bytes = weights.reduce((sum, path) => sum + files[path].size, 0);
+      const precision = device === 'cpu' ? 'int8' : bytes > FOUR_BITS_ABOVE ? 'int4' : 'blocks8';
       model = await buildDecoder(config, tensors, precision, text.context);
     }
     const session = await openSession(runtime, model, device, config.num_hidden_layers);

@@ -1,5 +1,5 @@
 /**
- * A linear layer, with its weights rounded to 8 bits for a CPU or to 4 bits for a GPU.
+ * A linear layer, with its weights rounded row by row for a CPU, or block by block for a GPU.
  *
  * A few channels of a layer's input are hundreds of times larger than the rest, and rounding to
  * their scale garbles answers. So input and weights are both multiplied by one Hadamard matrix,
@@ -9,8 +9,8 @@
 import type { Graph } from './graph';
 import type { Matrix } from './safetensors';
 
-/** `float32` is for measuring what the others lose. */
-export type Precision = 'int8' | 'int4' | 'float32';
+/** `int8` is for a CPU, and the next two for a GPU. `float32` measures what the others lose. */
+export type Precision = 'int8' | 'blocks8' | 'int4' | 'float32';
 
 /** How many channels are mixed. Layer widths must be a multiple of it. */
 export const ROTATED = 64;
@@ -32,7 +32,8 @@ export class Linears {
     if (this.precision === 'float32') return this.#float32(x, weights, gain);
     if (this.precision === 'int8')
       return this.#int8(this.#rotate(x, weights), rotated(weights, gain));
-    return this.#blocks(this.#rotate(x, weights), rotated(weights, gain), sensitive ? 8 : 4);
+    const bits = this.precision === 'int4' && !sensitive ? 4 : 8;
+    return this.#blocks(this.#rotate(x, weights), rotated(weights, gain), bits);
   }
 
   /** The rows of `table` that `ids` name. */
