@@ -66,12 +66,17 @@ def names_in(site):
     return {name for name in files_in(site) if not name.startswith("read/saved/")}
 
 
+def described(site):
+    """Without the two fields that also depend on the saved runs."""
+    return json.loads((site / "course.json").read_bytes()) | {"build": "", "offline_bytes": 0}
+
+
 def test_the_wheel_builds_the_same_course_as_the_checkout(environment, site_folder, tmp_path):
     result = looplab(environment, tmp_path, "build", "--out", "mon sité")
     assert (result.returncode, result.stderr) == (0, "")
     built = tmp_path / "mon sité"
     assert names_in(built) == names_in(site_folder)
-    assert (built / "course.json").read_bytes() == (site_folder / "course.json").read_bytes()
+    assert described(built) == described(site_folder)
     assert (built / ".nojekyll").exists()
     licenses = (built / "licenses.txt").read_text("utf-8")
     for name in ("Looplab", "Pyodide", "Python", "ipython", "@jupyterlab/notebook", "fflate"):
