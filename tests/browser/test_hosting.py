@@ -81,5 +81,5 @@ def test_at_the_root_of_a_host_that_isolates_its_pages(page, site_folder):
 
         with page.expect_worker() as restarted:
             notebook = Notebook(page, site).restart()
-        assert "/comlink.worker." in restarted.value.url
+        assert restarted.value.url == worker.url
         assert notebook.run("print(6 * 7)").printed == "42\n"
