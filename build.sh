@@ -54,16 +54,25 @@ require() {
 develop() {
     cd "$root"
     require requirements-dev.txt
-    python -m looplab_site.bundles
 }
 
-lint() {
+# Runs two commands side by side, as each would leave a core idle. Fails if either does.
+both() {
+    "$1" &
+    "$2"
+    wait $!
+}
+
+bundles() { python -m looplab_site.bundles; }
+lint_web() { npm --prefix lib/web run --silent lint; }
+test_web() { npm --prefix lib/web run --silent test; }
+
+lint_python() {
     python -m ruff check .
     python -m ruff format --check .
     python -m mypy
     python -c "from importlinter.cli import lint_imports_command as run; run()" --no-cache --no-logo
     python -m looplab_site check --lint "$root/lessons"
-    npm --prefix lib/web run --silent lint
 }
 
 case ${1:-} in
@@ -83,14 +92,15 @@ test)
     elif [ $# -gt 0 ]; then
         python -m pytest "$@"
     else
-        lint
-        npm --prefix lib/web run --silent test
+        both lint_python bundles
+        both lint_web test_web
         python -m pytest --numprocesses 2 --dist loadfile --durations 10
     fi
     ;;
 lint)
     develop
-    lint
+    both lint_python bundles
+    lint_web
     ;;
 record)
     develop

@@ -45,10 +45,16 @@ def playwright():
 
 
 @pytest.fixture(scope="module")
-def browser(playwright):
+def chromium_arguments():
+    """A test's page is gone before optimising its code would pay, and that takes a core."""
+    return ["--js-flags=--no-turbofan --no-maglev --wasm-tiering-budget=2000000000"]
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, chromium_arguments):
     from tests.browser.harness import launch_chromium
 
-    with launch_chromium(playwright) as chromium:
+    with launch_chromium(playwright, *chromium_arguments) as chromium:
         yield chromium
 
 

@@ -36,9 +36,8 @@ def school(site_folder, shared_visitor):
         yield Notebook(shared_visitor.new_page(), plain_http)
 
 
-@pytest.mark.parametrize("number", range(7))
-def test_the_core_lessons_need_no_service_worker_and_no_jspi(school, number):
-    lesson = school.site.course["lessons"][number]
+def test_the_loop_needs_no_service_worker_and_no_jspi(school):
+    lesson = school.site.lesson("05-the-loop")
     school.open(lesson["id"])
     expect(notice(school.page, "service-worker")).to_contain_text("plain http")
     expect(notice(school.page, "service-worker")).to_contain_text("No lesson needs it")

@@ -27,15 +27,27 @@ def school(site, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def context(shared_visitor):
-    """One browser cache for all the lessons, as a learner has."""
-    return shared_visitor.new_page().context
+def tab(shared_visitor):
+    """One page for all the lessons, as a learner has."""
+    return shared_visitor.new_page(reduced_motion="reduce")
+
+
+def go_to(notebook, lesson):
+    """By the Next button where it leads there, so that Jupyter starts only once."""
+    page, listed = notebook.page, notebook.site.lesson(lesson.id)
+    onward = page.get_by_role("link", name=f"Next lesson: {listed['title']}", exact=True)
+    if not onward.count():
+        return notebook.open(lesson.id)
+    onward.click()
+    expect(page.locator(".ll-title")).to_contain_text(listed["title"])
+    return notebook.wait()
 
 
 def run_all_and_allow(notebook):
     """Code from any endpoint but the tab's own runs only after a person's click."""
     page = notebook.page
     notebook.evaluate(
+        "document.body.removeAttribute('data-ran-all');"
         "const end = () => document.body.setAttribute('data-ran-all', '');"
         "app.commands.execute('notebook:run-all-cells').then(end, end);"
     )
@@ -55,7 +67,7 @@ def run_to_the_end(notebook, lesson):
     """Runs all, checks what holds for any lesson, and returns the cells' outputs."""
     errors = []
     notebook.page.on("pageerror", lambda error: errors.append(error))
-    notebook.open(lesson.id).fill_in_solutions()
+    go_to(notebook, lesson).fill_in_solutions()
     outputs = run_all_and_allow(notebook)
     for cell, shown, output in zip(lesson.cells, notebook.cells(), outputs, strict=True):
         if cell.kind == "code":
@@ -82,26 +94,25 @@ def answered_calls(outputs):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.id)
-def test_lesson_runs_against_an_endpoint(context, school, lesson):
+def test_lesson_runs_against_an_endpoint(tab, school, lesson):
     site, endpoint = school
     endpoint.requests.clear()
-    with context.new_page() as page:
-        notebook = Notebook(page, site)
-        outputs = run_to_the_end(notebook, lesson)
+    notebook = Notebook(tab, site)
+    outputs = run_to_the_end(notebook, lesson)
 
-        calls = answered_calls(outputs)
-        posts = [request for request in endpoint.requests if request.method == "POST"]
-        assert posts or lesson.id in WITHOUT_CALLS
-        assert {request.json["model"] for request in posts} <= {MODEL}
-        # The traces hold what the endpoint sent back, and nothing that it did not.
-        assert {text for _, text in calls} <= {request.reply for request in posts}
-        assert bool(calls) == bool(posts)
+    calls = answered_calls(outputs)
+    posts = [request for request in endpoint.requests if request.method == "POST"]
+    assert posts or lesson.id in WITHOUT_CALLS
+    assert {request.json["model"] for request in posts} <= {MODEL}
+    # The traces hold what the endpoint sent back, and nothing that it did not.
+    assert {text for _, text in calls} <= {request.reply for request in posts}
+    assert bool(calls) == bool(posts)
 
-        for index, output in enumerate(outputs):
-            if output.traces:
-                viewer = notebook.cell(index).locator("looplab-trace").first
-                viewer.scroll_into_view_if_needed()
-                expect(viewer).to_contain_text("program", ignore_case=True)
+    for index, output in enumerate(outputs):
+        if output.traces:
+            viewer = notebook.cell(index).locator("looplab-trace").first
+            viewer.scroll_into_view_if_needed()
+            expect(viewer).to_contain_text("program", ignore_case=True)
     assert site.missing == []
 
 

@@ -66,7 +66,8 @@ def test_failures_are_told_apart(dialog):
         text_only = {"choices": [{"message": {"content": "42"}, "finish_reason": "stop"}]}
         for answer, words in [
             (answer_named("openai no credit"), "out of credit"),
-            (answer_named("proxy page"), "A web page came back"),
+            (answer_named("proxy page"), "The server failed"),
+            (answer_named("sign-in page"), "A web page came back"),
             (json_answer(400, {"error": "<img src=x> is bad"}), "<img src=x> is bad"),
             (json_answer(200, text_only), "did not call the tool"),
             (Answer(307, [], {"Location": f"{other.base_url}/chat/completions"}), "not followed"),

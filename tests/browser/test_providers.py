@@ -61,7 +61,7 @@ def test_errors_explain_themselves_also_when_the_code_then_fails(notebook, dialo
     with ActingProvider("openrouter") as provider:
         dialog.use(provider)
         for name, words, error in [
-            ("openrouter error inside a 200", "The status was 200", "KeyError"),
+            ("openrouter error inside a 200", "The status was 200", "upstream is down"),
             ("openai no credit", "out of credit", "429"),
             ("openai rate limit", "a rate limit", "429"),
             ("openai retired model", "is retired", "404"),

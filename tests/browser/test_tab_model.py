@@ -49,6 +49,12 @@ print(json.dumps(messages))
 
 
 @pytest.fixture(scope="module")
+def chromium_arguments():
+    """A model needs V8's optimisers."""
+    return []
+
+
+@pytest.fixture(scope="module")
 def notebook(shared_visitor, site_folder):
     with serve_with_models(site_folder, MODEL, MINILM) as site:
         opened = open_with_definitions(shared_visitor.new_page(), site, "05-the-loop")

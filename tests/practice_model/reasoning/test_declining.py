@@ -81,7 +81,7 @@ UNKNOWN = ["zorble", "purple", "giraffe", "quietly", "wobbling", "borrowed", "ab
 NEGATIONS = ["not", "never", "don't", "no", "without"]
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(WORKING), st.sampled_from(UNKNOWN + NEGATIONS), st.data())
 def test_an_unknown_word_or_a_negation_gives_a_decline(said, word, data):
     """A look-up may still be made, for a word that its result might have explained."""

@@ -11,8 +11,8 @@ import os
 import sys
 from pathlib import Path
 
-# Modules that the first lessons import themselves, and codecs that Python loads by name.
-ALSO = ("random", "encodings.ascii", "encodings.idna", "encodings.utf_8_sig")
+# Modules that the first lessons import themselves, and those that Python loads on first use.
+ALSO = ("random", "_ast_unparse", "encodings.ascii", "encodings.idna", "encodings.utf_8_sig")
 
 ROOT = os.path.dirname(contextlib.__file__) + "/"
 opened: set[str] = set()

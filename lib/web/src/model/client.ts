@@ -17,7 +17,10 @@ const NOT_FOR_CHAT =
   /embed|whisper|\btts\b|dall-e|moderation|transcribe|realtime|imagen|\bimage\b|\bveo\b|\bocr\b/i;
 
 const TEST_REQUEST = {
-  messages: [{ role: 'user', content: 'Use the add tool to add 17 and 25.' }],
+  messages: [
+    { role: 'system', content: 'Use your tools to answer.' },
+    { role: 'user', content: 'Add 17 and 25.' },
+  ],
   tools: [
     {
       type: 'function',
