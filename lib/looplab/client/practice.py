@@ -12,7 +12,8 @@ from looplab.hosts.notes import Note
 from looplab.http import Request, Response
 from looplab.runtime import cell
 
-# Long enough to see the diagram move, and only at first, so that long runs stay quick.
+# Between a cell's calls: long enough to see the diagram move, and only at first, so that long
+# runs stay quick.
 _PAUSE = 0.15
 _PAUSED_CALLS = 12
 _PAUSE_PER_CHUNK = 0.03
@@ -25,7 +26,7 @@ async def answer(request: Request) -> Response:
         running.note_once(missing)
     paced = hosts.current().paced and running.calls <= _PAUSED_CALLS
     # Even with no pause this yields, so that a press of Stop is heard.
-    await asyncio.sleep(_PAUSE if paced else 0)
+    await asyncio.sleep(_PAUSE if paced and running.calls > 1 else 0)
     reply = _handle(request)
     for note in notes_on(reply.headers):
         running.note_once(note)

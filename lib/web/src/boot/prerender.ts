@@ -1,6 +1,6 @@
 /**
- * Chromium can load the notebook page unseen while someone reads. Jupyter then has started by the
- * time that they follow the link. Python has not: a prerendered page's workers wait.
+ * Chromium can load the notebook page unseen while someone reads. The lesson is then open by the
+ * time that they follow the link. Python has not started: a prerendered page's workers wait.
  */
 
 import { servesOffline } from '../offline/registration';
@@ -25,8 +25,9 @@ export function prerenderNotebook(): void {
   document.head.append(rules);
 }
 
-/** Resolves once the learner is looking at this page, which is at once unless it is prerendered. */
-export function whenActivated(): Promise<unknown> {
-  if (!(document as { prerendering?: boolean }).prerendering) return Promise.resolve();
-  return new Promise((resolve) => document.addEventListener('prerenderingchange', resolve));
+/** Waits until the learner is looking at this page, and says whether it was prerendered. */
+export async function whenActivated(): Promise<boolean> {
+  if (!(document as { prerendering?: boolean }).prerendering) return false;
+  await new Promise((resolve) => document.addEventListener('prerenderingchange', resolve));
+  return true;
 }

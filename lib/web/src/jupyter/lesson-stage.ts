@@ -5,17 +5,24 @@ import type { IDocumentManager } from '@jupyterlab/docmanager';
 import type { NotebookPanel, NotebookWidgetFactory } from '@jupyterlab/notebook';
 import type { BrowserStorageDrive } from '@jupyterlite/services';
 
+import { whenActivated } from '../boot/prerender';
 import type { Stage } from '../lesson/navigation';
 import { placeOf } from '../lesson/position';
 import { tellArrival } from '../lesson/save-notices';
 import { SavedLesson } from '../lesson/saved-lesson';
-import { loadCourse } from '../shared/site';
+import { isLatestBuild, loadCourse } from '../shared/site';
 import { hideAllNotices } from '../ui/notices';
 import { LessonPage } from './lesson-page';
 import { OPEN_IN_THIS_TAB, storageOpened } from './private-api';
 import { contentProvider } from './saving';
 
 const PROVIDER = 'looplab';
+
+/** A prerendered page may have waited for hours. */
+async function catchUp(saved: SavedLesson): Promise<void> {
+  await saved.catchUp();
+  if (!(await isLatestBuild())) location.reload();
+}
 
 export class LessonStage implements Stage {
   private open: { panel: NotebookPanel; saved: SavedLesson; life: AbortController } | undefined;
@@ -52,11 +59,14 @@ export class LessonStage implements Stage {
     if (!loaded) return null;
     return async () => {
       const { panel, life } = await this.openPanel(saved, contentProvider(saved, loaded.content));
+      // Until then, the page before may still change the route, the model or the saved work.
+      const wasPrerendered = await whenActivated();
       const place = placeOf(path, course);
       document.title = `${place.title} · ${place.courseTitle}`;
       new LessonPage(this.app, panel, saved, place, life.signal);
       this.goToHeading(location.hash);
       tellArrival(saved, loaded.arrival);
+      if (wasPrerendered) void catchUp(saved);
     };
   }
 

@@ -12,7 +12,6 @@ import { IUrlResolverFactory } from '@jupyterlab/rendermime';
 import { IDefaultDrive } from '@jupyterlab/services';
 import type { BrowserStorageDrive } from '@jupyterlite/services';
 
-import { whenActivated } from '../../boot/prerender';
 import { h } from '../../ui/dom';
 import { executor } from '../executor';
 import { LessonStage } from '../lesson-stage';
@@ -43,8 +42,6 @@ const plainLinks: JupyterFrontEndPlugin<IUrlResolverFactory> = {
 };
 
 async function openFirstLesson(app: JupyterFrontEnd, stage: LessonStage): Promise<void> {
-  // Until then, the page before may still change the saved work, the model or the route.
-  await whenActivated();
   const path = notebookAt(location.href);
   const show = path && (await stage.prepare(path));
   if (!show) return showNoSuchNotebook(path);
