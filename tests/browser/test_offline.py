@@ -110,8 +110,7 @@ def test_a_new_version_arrives_whole_or_not_at_all(computer):
     with computer.start(online=True) as page:
         page.goto(computer.site.root)
         expect_copy(page, "kept", f"did not arrive whole. {READING_PAGE}")
-        other_tab = page.context.new_page()
-        other_tab.goto(computer.site.url("glossary.html"))
+        page.context.new_page().goto(computer.site.url("glossary.html"))
 
         write_files(newer, computer.overlay)
         network.served.clear()
@@ -119,11 +118,10 @@ def test_a_new_version_arrives_whole_or_not_at_all(computer):
         expect_copy(page, "waiting")
         assert not [path for path in network.served if "/app/" in path]
         press(page, "Open the new version")
-        expect_copy(page, "waiting", "Close the course's other tabs")
+        expect_copy(page, "waiting", "Close any other tabs")
         expect(page.get_by_text("Second edition")).to_have_count(0)
 
-        other_tab.close()
-        network.is_up = False
+    with computer.start(online=False) as page:
         page.goto(computer.site.url(READING_PAGE))
         expect(page.get_by_text("Second edition")).to_be_visible()
         build = page.evaluate("fetch('../course.json').then((r) => r.json())")["build"]

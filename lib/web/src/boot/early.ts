@@ -1,7 +1,7 @@
 /** Inlined at the top of the notebook page, so it runs long before JupyterLite has loaded. */
 
-import { switchToWaitingVersion } from '../offline/registration';
+import { reloadOnNewVersion } from '../offline/registration';
 import { startWorker } from './spare-worker';
 
 startWorker();
-void switchToWaitingVersion();
+reloadOnNewVersion();

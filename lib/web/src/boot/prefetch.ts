@@ -1,5 +1,6 @@
 /** Fills the browser's cache with the notebook's files while someone reads a static page. */
 
+import { servesOffline } from '../offline/registration';
 import { wantsToSaveData } from '../shared/device';
 import { siteRoot } from '../shared/site';
 import { prerenderNotebook } from './prerender';
@@ -15,9 +16,9 @@ export interface StartupFiles {
 // Few enough to leave a connection free for whatever the reader does next.
 const AT_ONCE = 3;
 
-/** Starts once the page has loaded and is idle. Does nothing when the browser says Save-Data. */
+/** Starts once the page has loaded and is idle. Not with Save-Data, or an offline copy. */
 export function prefetchNotebook(): void {
-  if (wantsToSaveData()) return;
+  if (wantsToSaveData() || servesOffline(navigator.serviceWorker?.controller)) return;
   const start = () => {
     // Prefetching is only a head start: the notebook reports a file that cannot be had.
     const run = () => void fetchStartupFiles().catch(() => undefined);

@@ -3,7 +3,6 @@
  * time that they follow the link. Python has not started: a prerendered page's workers wait.
  */
 
-import { servesOffline } from '../offline/registration';
 import { hasMemoryToSpare } from '../shared/device';
 
 const NOTEBOOK_LINK = 'main a[href*="app/notebooks/"]';
@@ -11,9 +10,7 @@ const NOTEBOOK_LINK = 'main a[href*="app/notebooks/"]';
 /** The page's first link to a notebook loads now, and any other when the pointer rests on it. */
 export function prerenderNotebook(): void {
   const likeliest = document.querySelector<HTMLAnchorElement>(NOTEBOOK_LINK);
-  // A prerendered page could count as a tab that keeps the offline copy at its old version.
-  if (!likeliest || !hasMemoryToSpare() || servesOffline(navigator.serviceWorker?.controller))
-    return;
+  if (!likeliest || !hasMemoryToSpare()) return;
   const rules = document.createElement('script');
   rules.type = 'speculationrules';
   rules.textContent = JSON.stringify({

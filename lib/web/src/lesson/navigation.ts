@@ -3,7 +3,6 @@
  * Each keeps its own address. Whenever that is in doubt, the browser loads the page as usual.
  */
 
-import { waitingVersion } from '../offline/registration';
 import { isLatestBuild } from '../shared/site';
 
 export interface Stage {
@@ -52,13 +51,12 @@ export class Navigation {
       stage.goToHeading(new URL(address).hash);
       return true;
     }
-    const [saved, show, latest, waiting] = await Promise.all([
+    const [saved, show, latest] = await Promise.all([
       stage.save(),
       path ? stage.prepare(path).catch(() => null) : null,
       path && isLatestBuild(),
-      waitingVersion(),
     ]);
-    if (!saved || !show || !latest || waiting) return false;
+    if (!saved || !show || !latest) return false;
     record?.();
     // Not part of `show`: closing keeps errors whose stacks would chain each notebook to the next.
     await stage.close();

@@ -8,6 +8,8 @@ import * as worker from './registration';
 
 const STYLES = `p { margin: 0 0 0.75rem } progress { width: 14rem; accent-color: var(--ll-good) }`;
 
+const SWITCH_MS = 2000;
+
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
 
 class OfflineCopy extends HTMLElement {
@@ -100,7 +102,8 @@ class OfflineCopy extends HTMLElement {
 
   private async switchVersion(): Promise<void> {
     await worker.switchToWaitingVersion();
-    this.problem = "Close the course's other tabs first, as they still use this version.";
+    await new Promise((resolve) => setTimeout(resolve, SWITCH_MS));
+    this.problem = 'It has not opened yet. Close any other tabs of the course, and reload.';
   }
 
   private button(label: string, action: () => Promise<unknown>): HTMLElement {

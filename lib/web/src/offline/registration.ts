@@ -3,8 +3,6 @@
 import { siteRoot } from '../shared/site';
 import { OFFLINE_WORKER, offlineName, PLAIN_WORKER, type ToWorker } from './protocol';
 
-const TAKE_OVER_MS = 2000;
-
 /** A registration with a wider scope belongs to another site on this origin. */
 async function registrationAt(scope: URL): Promise<ServiceWorkerRegistration | undefined> {
   const found = await navigator.serviceWorker.getRegistration(scope);
@@ -45,19 +43,15 @@ export async function removeOfflineCopy(): Promise<void> {
   await caches.delete(offlineName(siteRoot()));
 }
 
-/** A newer version of the offline copy, which is whole and waits for the old one's tabs to go. */
-export async function waitingVersion(): Promise<ServiceWorker | undefined> {
-  const { active, waiting } = (await registration()) ?? {};
-  return servesOffline(active) && waiting ? waiting : undefined;
+/** A page never outlives the version of the offline copy that it came from. */
+export function reloadOnNewVersion(): void {
+  if (!servesOffline(navigator.serviceWorker?.controller)) return;
+  navigator.serviceWorker.addEventListener('controllerchange', () => {
+    if (servesOffline(navigator.serviceWorker.controller)) location.reload();
+  });
 }
 
-/** Reloads into the waiting version. Resolves if there is none, or another tab is in the way. */
+/** Asks a newer version that has arrived to take over. It will not while another tab is open. */
 export async function switchToWaitingVersion(): Promise<void> {
-  const waiting = await waitingVersion();
-  if (!waiting) return;
-  waiting.addEventListener('statechange', () => {
-    if (waiting.state === 'activated') location.reload();
-  });
-  tell(waiting, 'take-over');
-  await new Promise((resolve) => setTimeout(resolve, TAKE_OVER_MS));
+  tell((await registration())?.waiting, 'take-over');
 }
