@@ -94,7 +94,6 @@ async function bundleExtension() {
     rspackConfig: path.relative(stage, path.join(web, 'scripts/rspack.config.cjs')),
     sharedPackages: {
       '@jupyter-notebook/application': { bundled: false, singleton: true },
-      '@jupyterlite/apputils': { bundled: false, singleton: true },
       '@jupyterlite/pyodide-kernel': { bundled: false, singleton: true },
       '@jupyterlite/services': { bundled: false, singleton: true },
     },
