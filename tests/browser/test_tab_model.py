@@ -110,6 +110,10 @@ def test_a_downloaded_model_answers(notebook):
     assert "What is the capital of Japan?" in prompt
     assert len(tokens) == reply["usage"]["prompt_tokens"]
 
+    again = value_of(notebook, JAPAN)
+    assert again["usage"]["prompt_tokens_details"]["cached_tokens"] == len(tokens) - 1
+    assert again["choices"] == reply["choices"]
+
 
 def test_the_loop_runs_a_valid_call_and_reads_only_what_is_new(notebook):
     output = notebook.run(LOOP)

@@ -60,8 +60,10 @@ export async function reply(logitsAt: (step: number) => Float32Array, changes: P
     template: new ChatTemplate(TEMPLATE, {}),
     endTokens: [END],
     context: 2000,
-    batch: 2000,
-    network: { rewind: () => Promise.resolve(0), read: () => Promise.resolve(logitsAt(step++)) },
+    network: {
+      rewind: ({ length }) => Promise.resolve(length - 1),
+      read: () => Promise.resolve(logitsAt(step++)),
+    },
   };
   const events: JobEvent[] = [];
   const result = await chat(

@@ -26,8 +26,6 @@ export interface TextModel {
 
 export interface ChatModel extends TextModel {
   network: Pick<Network, 'rewind' | 'read'>;
-  /** How many of a prompt's tokens are read between two chances to stop. */
-  batch: number;
 }
 
 /** Lets a request to stop arrive, and throws if one has. */
@@ -35,6 +33,11 @@ export type Pause = () => Promise<void>;
 
 /** For a request that sets no limit: a small model can repeat itself for ever. */
 const USUAL_LIMIT = 1024;
+/**
+ * Tokens that are read between two chances to stop. Each batch has a fixed cost of about ten
+ * tokens. The size does not follow the computer's speed, as the logits change slightly with it.
+ */
+const BATCH = 96;
 
 export function promptOf({ vocabulary, template }: TextModel, { messages, tools }: Conversation) {
   const escaped = JSON.parse(JSON.stringify({ messages, tools }), (_key, value: unknown) =>
@@ -63,12 +66,14 @@ export async function chat(
   try {
     const cached = await model.network.rewind(tokens);
     emit({ type: 'prompt', text, tokens: tokens.length, cached });
-    let logits: Float32Array = new Float32Array();
-    for (let done = cached; done < tokens.length; done += model.batch) {
+    // The last token is read alone, as it is when the request is repeated, so both replies match.
+    const others = tokens.slice(0, -1);
+    for (let done = cached; done < others.length; done += BATCH) {
       emit({ type: 'progress', stage: 'reading', done, total: tokens.length });
       await pause();
-      logits = await model.network.read(tokens.slice(done, done + model.batch));
+      await model.network.read(others.slice(done, done + BATCH));
     }
+    const logits = await model.network.read(tokens.slice(-1));
     const limit = Math.min(job.max_tokens ?? USUAL_LIMIT, model.context - tokens.length);
     if (limit === 0) return { tokens: 0, cut_off: true };
     return await write(model, job, { grammar, logits, limit }, emit, pause);

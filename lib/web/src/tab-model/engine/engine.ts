@@ -92,8 +92,7 @@ export class Engine {
       model = await buildDecoder(config, tensors, precision, text.context);
     }
     const session = await openSession(runtime, model, device, config.num_hidden_layers);
-    const batch = device === 'gpu' ? 128 : 32;
-    return { ...text, session, network: new Network(runtime, session), batch };
+    return { ...text, session, network: new Network(runtime, session) };
   }
 
   async #loadEncoder(files: ModelFiles): Promise<Encoder> {

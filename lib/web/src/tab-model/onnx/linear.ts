@@ -64,7 +64,7 @@ export class Linears {
     return graph.op('ms.FusedMatMul', [scaled, matrix], { transB: 1 });
   }
 
-  /** Each token has its own scale, so an answer does not depend on how the prompt was cut up. */
+  /** Each token has its own scale, so that one token's large values do not coarsen the others. */
   async #int8(x: string, weights: Matrix): Promise<string> {
     const graph = this.#graph;
     const { values, scales } = await roundRows(weights, true);
