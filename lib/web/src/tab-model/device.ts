@@ -51,7 +51,7 @@ export function threads(): number {
 
 // Weights that the engine gets through for each step of `stepsPerSecond`. The benchmark prints both.
 const READING_PER_STEP = 20;
-const WRITING_PER_STEP = 3;
+const WRITING_PER_STEP = 4;
 /** An agent's turn: instructions, a few tools and a question in, and one call out. */
 const TURN = { read: 300, written: 30 };
 

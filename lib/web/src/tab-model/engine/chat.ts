@@ -34,10 +34,10 @@ export type Pause = () => Promise<void>;
 /** For a request that sets no limit: a small model can repeat itself for ever. */
 const USUAL_LIMIT = 1024;
 /**
- * Tokens that are read between two chances to stop. Each batch has a fixed cost of about ten
+ * Tokens that are read between two chances to stop. Each batch has a fixed cost of about five
  * tokens. The size does not follow the computer's speed, as the logits change slightly with it.
  */
-const BATCH = 96;
+const BATCH = 64;
 
 export function promptOf({ vocabulary, template }: TextModel, { messages, tools }: Conversation) {
   const escaped = JSON.parse(JSON.stringify({ messages, tools }), (_key, value: unknown) =>

@@ -9,8 +9,8 @@ export const INT32 = 6;
 export const INT64 = 7;
 
 type Data = Float32Array | Uint8Array | Int8Array | BigInt64Array;
-/** A whole number, or a float in an object, as JavaScript cannot tell 1 from 1.0. */
-type Attributes = Record<string, number | { float: number }>;
+/** Whole numbers, or a float in an object, as JavaScript cannot tell 1 from 1.0. */
+type Attributes = Record<string, number | number[] | { float: number }>;
 type Shape = (number | string)[];
 
 export interface OnnxModel {
@@ -109,8 +109,9 @@ function typeOf(data: Data): number {
 function writeAttribute(pbf: PbfWriter, name: string, value: Attributes[string]): void {
   pbf.writeStringField(1, name);
   if (typeof value === 'number') pbf.writeVarintField(3, value);
+  else if (Array.isArray(value)) pbf.writePackedVarint(8, value);
   else pbf.writeFloatField(2, value.float);
-  pbf.writeVarintField(20, typeof value === 'number' ? 2 : 1);
+  pbf.writeVarintField(20, typeof value === 'number' ? 2 : Array.isArray(value) ? 7 : 1);
 }
 
 function writeValueInfo(pbf: PbfWriter, name: string, type: number, shape: Shape): void {

@@ -15,6 +15,11 @@ export type Precision = 'int8' | 'blocks8' | 'int4' | 'float32';
 /** How many channels are mixed. Layer widths must be a multiple of it. */
 export const ROTATED = 64;
 const GPU_BLOCK = 32;
+/**
+ * The outputs in one strip of a CPU's weights. ONNX Runtime repacks them column by column at each
+ * run, which is three times quicker from strips that fit the processor's cache.
+ */
+const STRIP = 64;
 
 export class Linears {
   readonly #graph: Graph;
@@ -43,7 +48,7 @@ export class Linears {
     if (this.precision === 'float32') {
       return graph.op('Gather', [graph.constant(await whole(table), shape), ids]);
     }
-    const { values, scales } = await roundRows(table, false);
+    const { values, scales } = await roundRows(table, 1);
     const rows = graph.op('Gather', [graph.constant(values, shape), ids]);
     const scale = graph.op('Gather', [graph.constant(scales, [table.rows, 1]), ids]);
     return graph.op('Mul', [graph.op('Cast', [rows], { to: 1 }), scale]);
@@ -67,15 +72,22 @@ export class Linears {
   /** Each token has its own scale, so that one token's large values do not coarsen the others. */
   async #int8(x: string, weights: Matrix): Promise<string> {
     const graph = this.#graph;
-    const { values, scales } = await roundRows(weights, true);
+    const { values, scales } = await roundRows(weights, STRIP);
     const largest = graph.op('ReduceMax', [graph.op('Abs', [x]), graph.integers(-1)]);
     const scale = graph.op('Add', [largest, graph.scalar(1e-20)]);
     const step = graph.scalar(1 / 127);
     const zero = graph.constant(Uint8Array.of(128), []);
     const rounded = graph.op('QuantizeLinear', [graph.op('Div', [x, scale]), step, zero]);
-    const matrix = graph.constant(values, [weights.columns, weights.rows]);
-    const inputs = [rounded, matrix, step, graph.constant(scales), zero];
-    return graph.op('Mul', [graph.op('ms.MatMulIntegerToFloat', inputs), scale]);
+    const strips = scales.length / STRIP;
+    const matrix = graph.constant(values, [strips, weights.columns, STRIP]);
+    const inputs = [rounded, matrix, step, graph.constant(scales, [strips, 1, STRIP]), zero];
+    let y = graph.op('ms.MatMulIntegerToFloat', inputs);
+    y = graph.op('Transpose', [y], { perm: [1, 0, 2] });
+    y = graph.op('Reshape', [y, graph.integers(1, -1, scales.length)]);
+    if (scales.length > weights.rows) {
+      y = graph.op('Slice', [y, ...[0, weights.rows, -1].map((each) => graph.integers(each))]);
+    }
+    return graph.op('Mul', [y, scale]);
   }
 
   async #blocks(x: string, weights: Matrix, bits: 4 | 8): Promise<string> {
@@ -152,37 +164,26 @@ async function whole(matrix: Matrix): Promise<Float32Array> {
   return values;
 }
 
-/** 8-bit values with one scale for each row. */
-async function roundRows(matrix: Matrix, transposed: boolean) {
+/** 8-bit values with one scale for each row, as transposed strips of rows. The last is padded. */
+async function roundRows(matrix: Matrix, strip: number) {
   const { rows, columns } = matrix;
-  const values = new Int8Array(rows * columns);
-  const scales = new Float32Array(rows);
+  const scales = new Float32Array(Math.ceil(rows / strip) * strip);
+  const values = new Int8Array(scales.length * columns);
   let row = 0;
   for await (const run of matrix.runs()) {
-    const rounded = new Int8Array(run.length);
-    const first = row;
-    for (let at = 0; at < run.length; at += columns) {
-      scales[row++] = roundRow(run, at, at + columns, rounded);
+    for (let at = 0; at < run.length; at += columns, row++) {
+      const first = (row - (row % strip)) * columns + (row % strip);
+      scales[row] = roundRow(run.subarray(at, at + columns), values.subarray(first), strip);
     }
-    if (transposed) transposeInto(values.subarray(first), rows, rounded, columns);
-    else values.set(rounded, first * columns);
   }
   return { values, scales };
 }
 
-function roundRow(run: Float32Array, from: number, to: number, rounded: Int8Array): number {
-  const scale = Math.abs(extreme(run, from, to)) / 127 || 1;
+function roundRow(row: Float32Array, rounded: Int8Array, stride: number): number {
+  const scale = Math.abs(extreme(row, 0, row.length)) / 127 || 1;
   const inverse = 1 / scale;
-  for (let i = from; i < to; i++) rounded[i] = ((run[i] * inverse + 128.5) | 0) - 128;
+  for (let i = 0; i < row.length; i++) rounded[i * stride] = ((row[i] * inverse + 128.5) | 0) - 128;
   return scale;
-}
-
-/** Column by column, as the run is in the processor's cache and the target is not. */
-function transposeInto(target: Int8Array, stride: number, run: Int8Array, columns: number): void {
-  for (let column = 0; column < columns; column++) {
-    let to = column * stride;
-    for (let from = column; from < run.length; from += columns) target[to++] = run[from];
-  }
 }
 
 /** The value farthest from zero. */
