@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Coroutine, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from looplab import hosts
 from looplab.errors import NotYet
@@ -16,18 +16,26 @@ MIME_TYPE = "application/vnd.looplab.check+json"
 _MOST_PRINTED = 2000
 
 # For this Python only: after a reload the learner's functions are gone, whatever they passed.
-_solved: set[str] = set()
+solved: set[str] = set()
+_solved = solved
+
+
+class Result(NamedTuple):
+    status: Literal["passed", "failed", "not_yet"]
+    message: str
+    # The last run of the learner's code, if the check failed.
+    run: Run | None = None
 
 
 def use_checks(paths: Iterable[Path | str]) -> None:
     """Take checks from these files, and forget what was solved."""
-    _solved.clear()
+    solved.clear()
     registry.load(paths)
 
 
 def needs(name: str) -> None:
     """End this cell with "not yet" unless the exercise has passed its check."""
-    if name not in _solved:
+    if name not in solved:
         raise NotYet(
             f'This cell needs the exercise that ends with `check("{name}")`. '
             "Run that cell until it passes, then come back."
@@ -43,27 +51,31 @@ def check(name: str) -> Coroutine[Any, Any, None]:
 
 
 async def _check(name: str, namespace: dict[str, Any]) -> None:
-    judge, attempt = registry.find(name), Attempt(namespace)
-    _solved.discard(name)
+    _show(name, *await run_check(name, registry.find(name), namespace))
+
+
+async def run_check(name: str, judge: registry.Check, namespace: dict[str, Any]) -> Result:
+    """Runs one check on a notebook's variables, and records whether the exercise is solved."""
+    attempt = Attempt(namespace)
+    solved.discard(name)
     try:
         praise = judge(attempt)
         if inspect.isawaitable(praise):
             praise = await praise
     except NotStarted as nudge:
-        _show(name, "not_yet", str(nudge))
+        return Result("not_yet", str(nudge))
     except Mistake as mistake:
-        _show(name, "failed", str(mistake), attempt.last_run)
+        return Result("failed", str(mistake), attempt.last_run)
     except Exception as error:
         # An author needs the check's traceback. A learner could do nothing with it.
         if not registry.is_shipped(judge):
             raise
-        _show(name, "failed", crashes.explain_surprise(error), attempt.last_run)
-    else:
-        _solved.add(name)
-        _show(name, "passed", praise or "Your code did the right thing in every run.")
+        return Result("failed", crashes.explain_surprise(error), attempt.last_run)
+    solved.add(name)
+    return Result("passed", praise or "Your code did the right thing in every run.")
 
 
-def _show(name: str, status: str, message: str, run: Run | None = None) -> None:
+def _show(name: str, status: str, message: str, run: Run | None) -> None:
     if run and run.printed:
         print(f"In the run that failed, your code printed:\n{run.printed[:_MOST_PRINTED]}")
     recording = run.recording if run and (run.sent or run.steps) else None

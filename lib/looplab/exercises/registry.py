@@ -14,21 +14,22 @@ Check = Callable[[Attempt], Awaitable[str | None] | str | None]
 
 _SHIPPED = "looplab_checks"
 _OPEN_LESSON = "LOOPLAB_LESSON"
-_checks: dict[str, Check] = {}
+registered: dict[str, Check] = {}
+_checks = registered
 
 
 def exercise(name: str) -> Callable[[Check], Check]:
     """Make the decorated function the check behind `await check(name)`."""
 
     def register(function: Check) -> Check:
-        _checks[name] = function
+        registered[name] = function
         return function
 
     return register
 
 
 def load(paths: Iterable[Path | str]) -> None:
-    _checks.clear()
+    registered.clear()
     for path in paths:
         runpy.run_path(str(path))
 
@@ -39,17 +40,17 @@ def is_shipped(judge: Check) -> bool:
 
 
 def find(name: str) -> Check:
-    if name not in _checks and util.find_spec(_SHIPPED):
+    if name not in registered and util.find_spec(_SHIPPED):
         modules: dict[str, str] = import_module(_SHIPPED).MODULES
         # A translation has its original's exercise names, so the open lesson's checks come first.
         for lesson in sorted(modules, key=lambda other: other != os.environ.get(_OPEN_LESSON)):
             import_module(f"{_SHIPPED}.{modules[lesson]}")
-            if name in _checks:
+            if name in registered:
                 break
-    if name in _checks:
-        return _checks[name]
-    if not _checks:
+    if name in registered:
+        return registered[name]
+    if not registered:
         raise LookupError(f"No checks are loaded, so {name!r} can only be checked on the site.")
-    nearest = difflib.get_close_matches(name, _checks, 1)
+    nearest = difflib.get_close_matches(name, registered, 1)
     advice = f" Did you mean {nearest[0]!r}?" if nearest else ""
     raise LookupError(f"There is no exercise called {name!r}.{advice}")

@@ -101,7 +101,7 @@ def test_a_check_that_raises_gives_a_learner_advice_and_an_author_the_error(note
     def judge(_attempt):
         raise KeyError("status")
 
-    monkeypatch.setitem(registry._checks, "say", judge)
+    monkeypatch.setitem(registry.registered, "say", judge)
     assert "KeyError" in try_say(notebook, RIGHT).error_text
 
     judge.__module__ = "looplab_checks.lesson_03_conversation"
