@@ -7,6 +7,7 @@ import { unzipSync } from 'fflate';
 import { ZSTDDecoder } from 'zstddec';
 
 import { wantsToSaveData } from '../shared/device';
+import { messageOf } from '../shared/format';
 
 export type Pack = Record<string, Uint8Array>;
 
@@ -50,7 +51,7 @@ export async function fetchPack(url: string): Promise<Pack> {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return unpack(new Uint8Array(await response.arrayBuffer()));
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = messageOf(cause);
     throw new Error(`Python could not start, because ${url} did not load: ${reason}`, { cause });
   }
 }

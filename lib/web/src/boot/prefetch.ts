@@ -1,6 +1,6 @@
 /** Fills the browser's cache with the notebook's files while someone reads a static page. */
 
-import { servesOffline } from '../offline/registration';
+import { isServedOffline } from '../offline/registration';
 import { wantsToSaveData } from '../shared/device';
 import { siteRoot } from '../shared/site';
 import { prerenderNotebook } from './prerender';
@@ -18,7 +18,7 @@ const AT_ONCE = 3;
 
 /** Starts once the page has loaded and is idle. Not with Save-Data, or an offline copy. */
 export function prefetchNotebook(): void {
-  if (wantsToSaveData() || servesOffline(navigator.serviceWorker?.controller)) return;
+  if (wantsToSaveData() || isServedOffline()) return;
   const start = () => {
     // Prefetching is only a head start: the notebook reports a file that cannot be had.
     const run = () => void fetchStartupFiles().catch(() => undefined);

@@ -1,10 +1,11 @@
 /** `<looplab-agent-file>`: the learner's agent to download, as one file or as a project. */
 
-import { Card, defineCard } from './card';
-import { h, type Child } from '../ui/dom';
+import { messageOf } from '../shared/format';
+import { siteUrl } from '../shared/site';
+import { button, h, type Child } from '../ui/dom';
 import { withCode } from '../ui/inline-code';
-import { siteRoot } from '../shared/site';
 import styles from './agent-file.css';
+import { Card } from './card';
 
 /** An output of the first release has only `source`. */
 export interface AgentFile {
@@ -88,18 +89,14 @@ export class AgentFileCard extends Card<AgentFile> {
     const { script, agent, files = [] } = file;
     const name = script ?? 'agent.py';
     const text = `data:text/x-python;charset=utf-8,${encodeURIComponent(source)}`;
-    const model = new URL('downloads/practice_model.pyz', siteRoot()).href;
+    const model = siteUrl('downloads/practice_model.pyz');
     const all = h('input', { type: 'checkbox' });
     const pack = () => this.withPython((each) => each.downloadProject(agent ?? '', all.checked));
     const tests = file.hasCases ? 'your eval cases as tests' : 'a place for eval cases';
     return [
       file.callsTab && h('p', null, withCode(CALLS_TAB)),
       agent && [
-        h(
-          'div',
-          { class: 'row' },
-          h('button', { class: 'button primary', onclick: pack }, 'Download the project (.zip)'),
-        ),
+        h('div', { class: 'row' }, button('Download the project (.zip)', pack, 'button primary')),
         h(
           'p',
           { class: 'muted' },
@@ -127,7 +124,7 @@ export class AgentFileCard extends Card<AgentFile> {
       h(
         'details',
         null,
-        h('summary', null, `Read ${name} (${String(source.trimEnd().split('\n').length)} lines)`),
+        h('summary', null, `Read ${name} (${source.trimEnd().split('\n').length} lines)`),
         h('pre', { tabindex: 0 }, source),
       ),
     ];
@@ -144,10 +141,10 @@ export class AgentFileCard extends Card<AgentFile> {
       await action(await detail.packing);
       this.status.replaceChildren();
     } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
-      this.status.replaceChildren(h('strong', null, 'That did not work. ', withCode(reason)));
+      const reason = withCode(messageOf(error));
+      this.status.replaceChildren(h('strong', null, 'That did not work. ', reason));
     }
   }
 }
 
-defineCard('looplab-agent-file', AgentFileCard);
+customElements.define('looplab-agent-file', AgentFileCard);

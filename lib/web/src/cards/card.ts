@@ -34,7 +34,3 @@ export abstract class Card<Data> extends HTMLElement {
 
   protected abstract draw(data: Data): Child;
 }
-
-export function defineCard(name: string, card: CustomElementConstructor): void {
-  if (!customElements.get(name)) customElements.define(name, card);
-}

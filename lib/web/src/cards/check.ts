@@ -1,8 +1,8 @@
 /** `<looplab-check>`: the result of `await check(...)`, with the run that it judged. */
 
-import { withCode } from '../ui/inline-code';
 import { h, type Child } from '../ui/dom';
-import { Card, defineCard } from './card';
+import { withCode } from '../ui/inline-code';
+import { Card } from './card';
 
 export const CHECK_MIME = 'application/vnd.looplab.check+json';
 
@@ -53,4 +53,4 @@ export class CheckCard extends Card<CheckResult> {
   }
 }
 
-defineCard('looplab-check', CheckCard);
+customElements.define('looplab-check', CheckCard);

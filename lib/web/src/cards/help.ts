@@ -1,7 +1,7 @@
 /** `<looplab-help>`: an exercise's hints, one at a time, and then its solution, each on request. */
 
-import { h, type Child } from '../ui/dom';
-import { Card, defineCard } from './card';
+import { button, h, type Child } from '../ui/dom';
+import { Card } from './card';
 import { prose } from './prose';
 
 export interface ExerciseHelp {
@@ -28,8 +28,7 @@ export class HelpCard extends Card<ExerciseHelp> {
     }
 
     const shown = h('div');
-    const button = h('button', { class: 'button small' }, steps[0]?.offer);
-    button.onclick = () => {
+    const showNext = (): void => {
       const [{ title, body }, next] = steps.slice(shown.childElementCount);
       const step = h(
         'div',
@@ -38,12 +37,13 @@ export class HelpCard extends Card<ExerciseHelp> {
         body(),
       );
       shown.append(step);
-      button.hidden = !next;
-      button.textContent = next?.offer ?? '';
+      more.hidden = !next;
+      more.textContent = next?.offer ?? '';
       // Read out by a screen reader, and a second Enter cannot give away the next step.
       step.focus();
     };
-    return steps.length > 0 && [shown, button];
+    const more = button(steps[0]?.offer, showNext, 'button small');
+    return steps.length > 0 && [shown, more];
   }
 
   private drawSolution(source: string): Child {
@@ -53,16 +53,11 @@ export class HelpCard extends Card<ExerciseHelp> {
       h(
         'div',
         { class: 'row' },
-        tryIt &&
-          h(
-            'button',
-            { class: 'button small', onclick: () => tryIt(source) },
-            'Try it in a new cell',
-          ),
+        tryIt && button('Try it in a new cell', () => tryIt(source), 'button small'),
         h('span', { class: 'muted' }, 'Your own code stays as it is.'),
       ),
     ];
   }
 }
 
-defineCard('looplab-help', HelpCard);
+customElements.define('looplab-help', HelpCard);

@@ -1,13 +1,13 @@
 /** `<looplab-note>`: a few plain words under a cell. With the attribute `live`, its button works. */
 
-import { Card, defineCard } from './card';
+import { button, h, type Child } from '../ui/dom';
 import { withCode } from '../ui/inline-code';
-import { h, type Child } from '../ui/dom';
+import { Card } from './card';
 import styles from './note.css';
 
 export const NOTE_MIME = 'application/vnd.looplab.note+json';
 
-export interface Note {
+interface Note {
   version: 1;
   title: string;
   text: string;
@@ -32,10 +32,10 @@ export class NoteCard extends Card<Note> {
         { class: 'note', 'data-tone': tone, role: 'note' },
         h('strong', null, title),
         h('p', { class: 'message' }, withCode(text)),
-        label && h('button', { class: 'button small', onclick: act }, label),
+        label && button(label, act, 'button small'),
       ),
     ];
   }
 }
 
-defineCard('looplab-note', NoteCard);
+customElements.define('looplab-note', NoteCard);

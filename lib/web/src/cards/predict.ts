@@ -1,8 +1,8 @@
 /** `<looplab-predict>`: a question to answer before running a cell. */
 
-import { AS_WRITTEN, h } from '../ui/dom';
 import { readProgress, recordPrediction } from '../storage/progress';
-import { Card, defineCard } from './card';
+import { AS_WRITTEN, h } from '../ui/dom';
+import { Card } from './card';
 import { prose } from './prose';
 
 export interface Prediction {
@@ -66,4 +66,4 @@ export class PredictCard extends Card<Prediction> {
   }
 }
 
-defineCard('looplab-predict', PredictCard);
+customElements.define('looplab-predict', PredictCard);

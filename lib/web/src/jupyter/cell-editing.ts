@@ -7,7 +7,7 @@ import { h } from '../ui/dom';
 import { hideNotice, showNotice } from '../ui/notices';
 import { CellActions } from './cell-actions';
 import styles from './cell-editing.css';
-import { queue } from './executor';
+import { isQueued } from './executor';
 
 type CellData = ReturnType<Cell['model']['toJSON']>;
 
@@ -127,7 +127,7 @@ export class CellEditing {
 
   /** Jupyter makes a moved cell anew, so one that is running would lose its output and Stop. */
   private isBusy(cell: Cell): boolean {
-    const busy = ['waiting', 'running'].includes(queue.stateOf(cell));
+    const busy = isQueued(cell);
     const text = 'Wait for it to end, or press Stop.';
     if (busy) showNotice({ id: 'cell-busy', tone: 'info', title: 'That cell is running.', text });
     else hideNotice('cell-busy');

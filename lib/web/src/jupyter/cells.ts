@@ -5,12 +5,12 @@ import type { Notebook } from '@jupyterlab/notebook';
 
 import { HelpCard, type ExerciseHelp } from '../cards/help';
 import { PredictCard, type Prediction } from '../cards/predict';
-import { h } from '../ui/dom';
-import { onProgressChange, readProgress } from '../storage/progress';
 import { icon } from '../lesson/icons';
 import type { RunState } from '../lesson/run-queue';
+import { onProgressChange, readProgress } from '../storage/progress';
+import { button, h } from '../ui/dom';
 import type { CellActions } from './cell-actions';
-import { hasTag, queue } from './executor';
+import { hasTag, isQueued, queue } from './executor';
 import type { Python } from './kernel-status';
 
 interface LessonMetadata {
@@ -19,7 +19,7 @@ interface LessonMetadata {
   added?: boolean;
 }
 
-export interface CellContext {
+interface CellContext {
   actions: CellActions;
   python: Python;
   stop: () => unknown;
@@ -83,15 +83,14 @@ function fold(cell: CodeCell): HTMLElement {
 /** Gives a function that redraws what can change. */
 function dressCode(cell: CodeCell, { actions, python, stop }: CellContext): () => void {
   const { exercise, added } = metadataOf(cell);
-  const isActive = (): boolean => ['waiting', 'running'].includes(queue.stateOf(cell));
-  const button = h('button', { class: 'll-button ll-cell-run' });
-  button.onclick = ({ detail: clicks }) => {
+  const runOrStop = h('button', { class: 'll-button ll-cell-run' });
+  runOrStop.onclick = ({ detail: clicks }) => {
     if (clicks > 1) return; // A double click would run, then stop.
-    if (isActive()) stop();
+    if (isQueued(cell)) stop();
     else void actions.run([cell]);
   };
   const remove = (): void => {
-    if (isActive()) stop();
+    if (isQueued(cell)) stop();
     actions.remove(cell);
   };
   const status = h('span', { class: 'll-cell-state' });
@@ -99,16 +98,12 @@ function dressCode(cell: CodeCell, { actions, python, stop }: CellContext): () =
   const bar = h(
     'div',
     { class: 'll-cell-bar' },
-    h(
-      'button',
-      { class: 'll-button ll-when-focused', onclick: () => actions.edit(cell) },
-      'Edit the code',
-    ),
-    button,
+    button('Edit the code', () => actions.edit(cell), 'll-button ll-when-focused'),
+    runOrStop,
     status,
     h('span', { class: 'll-cell-label' }, labelOf(cell)),
     exercise && passed,
-    added && h('button', { class: 'll-link', onclick: remove }, 'Remove'),
+    added && button('Remove', remove, 'll-link'),
   );
   slot(cell, 'Header', bar);
   if (hasTag(cell, 'so-far') || cell.inputHidden) slot(cell, 'Header', fold(cell));
@@ -126,8 +121,8 @@ function dressCode(cell: CodeCell, { actions, python, stop }: CellContext): () =
     const starting = state === 'waiting' && python.state === 'starting';
     status.textContent = starting ? 'Runs when Python has started…' : RUN_STATES[state];
     cell.node.dataset.run = state;
-    const [name, label] = isActive() ? (['stop', 'Stop'] as const) : (['run', 'Run'] as const);
-    if (button.textContent !== label) button.replaceChildren(icon(name), label);
+    const [name, label] = isQueued(cell) ? (['stop', 'Stop'] as const) : (['run', 'Run'] as const);
+    if (runOrStop.textContent !== label) runOrStop.replaceChildren(icon(name), label);
     if (exercise) passed.hidden = !(exercise.name in readProgress().passed);
   };
 }
@@ -175,7 +170,7 @@ export function dressCells(notebook: Notebook, context: CellContext): void {
   void dressNew();
   notebook.model?.cells.changed.connect(() => void dressNew());
   context.python.onChange(redraw);
-  context.life.addEventListener('abort', onProgressChange(redraw));
+  onProgressChange(redraw, context.life);
   // An arrow key at the edge of an editor carries edit mode into the next cell.
   notebook.activeCellChanged.connect((_, cell) => {
     if (cell instanceof MarkdownCell) notebook.mode = 'command';

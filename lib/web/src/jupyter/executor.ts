@@ -4,16 +4,20 @@ import { isCodeCellModel, type Cell } from '@jupyterlab/cells';
 import { runCell, type INotebookCellExecutor } from '@jupyterlab/notebook';
 
 import { CHECK_MIME, type CheckResult } from '../cards/check';
-import { asRecord } from '../shared/json';
-import { recordPass } from '../storage/progress';
-import { isOwnNotebook } from '../storage/working-folder';
 import { RunQueue } from '../lesson/run-queue';
+import { asList, asRecord } from '../shared/json';
+import { isOwnNotebook } from '../storage/paths';
+import { recordPass } from '../storage/progress';
 
 export const queue = new RunQueue<Cell>();
 
 export function hasTag(cell: Cell, tag: string): boolean {
-  const tags: unknown = cell.model.getMetadata('tags');
-  return Array.isArray(tags) && tags.includes(tag);
+  return asList(cell.model.getMetadata('tags')).includes(tag);
+}
+
+/** Whether the cell is waiting its turn or running. */
+export function isQueued(cell: Cell): boolean {
+  return ['waiting', 'running'].includes(queue.stateOf(cell));
 }
 
 export interface Outcome {
@@ -76,10 +80,10 @@ export const executor: INotebookCellExecutor = {
           return await runCell(options);
         } finally {
           // Only a live run counts: a saved output may have come from anywhere.
-          const outcome = !cell.isDisposed && outcomeOf(cell, source);
-          if (outcome) {
+          if (!cell.isDisposed) {
+            const outcome = outcomeOf(cell, source);
             // Such a notebook may be a colleague's copy of a lesson, with their answers.
-            if (isOwnNotebook(options.sessionContext?.path ?? '')) outcome.passed = [];
+            if (isOwnNotebook(sessionContext.path)) outcome.passed = [];
             outcome.passed.forEach(recordPass);
             await tell((watcher) => watcher.afterRun(cell, outcome));
           }

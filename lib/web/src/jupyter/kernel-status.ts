@@ -3,10 +3,10 @@
 import type { ISessionContext } from '@jupyterlab/apputils';
 
 import { keepSpareWorker } from '../boot/spare-worker';
-import { kernelReady } from '../kernel/ready';
-import type { Lesson } from '../shared/site';
 import * as conditions from '../lesson/browser-notices';
 import type { PythonState } from '../lesson/header';
+import { endpointReady } from '../model/settings';
+import type { Lesson } from '../shared/site';
 import { hideNotice } from '../ui/notices';
 import { queue } from './executor';
 
@@ -75,7 +75,8 @@ export class Python {
   private started(): void {
     this.enter('up');
     hideNotice('runtime');
-    void kernelReady().then(() => this.phase === 'up' && queue.open());
+    // Python asks which model to use at the start of every cell.
+    void endpointReady().then(() => this.phase === 'up' && queue.open());
     void conditions.nameConditionsOnceReady();
     this.startSpareWhenIdle(SPARE_AFTER_START_MS);
   }

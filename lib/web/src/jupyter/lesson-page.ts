@@ -3,23 +3,25 @@
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 
-import { notebookFile } from '../storage/files';
-import { recordStart } from '../storage/progress';
-import { openHandIn, openMyWork } from '../storage/work-element';
-import { isOwnNotebook } from '../storage/working-folder';
 import { Header } from '../lesson/header';
 import { lessonEnd } from '../lesson/lesson-end';
 import type { MenuItem } from '../lesson/menu';
-import { hideNotice, noticeArea, showNotice } from '../ui/notices';
-import { urlOf, type Place } from '../lesson/position';
+import type { Place } from '../lesson/position';
 import { resetLesson, takeUpdate, watchSaving } from '../lesson/save-notices';
 import type { SavedLesson } from '../lesson/saved-lesson';
+import { siteUrl } from '../shared/site';
+import { notebookFile } from '../storage/files';
+import { isOwnNotebook } from '../storage/paths';
+import { recordStart } from '../storage/progress';
+import { openHandIn, openMyWork } from '../storage/work-element';
+import { hideNotice, noticeArea, showNotice } from '../ui/notices';
 import { CellActions } from './cell-actions';
 import { dressCells } from './cells';
 import { queue } from './executor';
-import { addCommand, bindKeys } from './shortcuts';
 import { Python } from './kernel-status';
+import { appendAfterCells } from './panels';
 import { keepSaved } from './saving';
+import { addCommand, bindKeys } from './shortcuts';
 import { workbenchItems } from './workbench-menu';
 
 const INTERRUPT = 'notebook:interrupt-kernel';
@@ -41,7 +43,7 @@ export class LessonPage {
     keepSaved(panel, saved, this.stop, life);
     this.addCommands();
     this.addHeader();
-    this.addEnd();
+    if (place.lesson) appendAfterCells(panel, lessonEnd(place.lesson, place.next, life));
     this.followRuns();
     const { actions, python, stop } = this;
     bindKeys(app, actions, life);
@@ -95,7 +97,7 @@ export class LessonPage {
   private menuItems(): MenuItem[][] {
     const { saved, place } = this;
     const item = (label: string, run: () => unknown): MenuItem => ({ label, run });
-    const read = (page: string) => saved.flush().then(() => location.assign(urlOf(page)));
+    const read = (page: string) => saved.flush().then(() => location.assign(siteUrl(page)));
     const { lesson } = place;
     const isOwn = isOwnNotebook(saved.path);
     const reset = async () => (await resetLesson(saved)) && this.python.restart();
@@ -111,13 +113,13 @@ export class LessonPage {
       [
         ...(saved.newerVersion ? [item('Get the new version', () => takeUpdate(saved))] : []),
         ...(isOwn ? [] : [item('Reset this lesson…', reset)]),
-        item('Earlier copies…', () => openMyWork({ copiesOf: saved.path })),
+        item('Earlier copies…', () => openMyWork(saved.path)),
         item('My work: back up, restore, clear…', () => openMyWork()),
       ],
       [
         ...(lesson ? [item('Read without Python', () => read(lesson.page))] : []),
         item('Make available offline…', () => read('index.html#offline')),
-        item('Glossary', () => window.open(urlOf('glossary.html'), '_blank', 'noopener')),
+        item('Glossary', () => window.open(siteUrl('glossary.html'), '_blank', 'noopener')),
       ],
     ];
   }
@@ -125,17 +127,6 @@ export class LessonPage {
   private async download(): Promise<void> {
     const { downloadItem } = await import('../storage/download');
     downloadItem({ path: this.saved.path, ...notebookFile(this.panel.context.model.toJSON()) });
-  }
-
-  private addEnd(): void {
-    const { lesson, next } = this.place;
-    if (!lesson) return;
-    const end = lessonEnd(lesson, next, this.life);
-    // Jupyter pulls any focus outside its cells back to one of them.
-    for (const type of ['focusin', 'mousedown', 'keydown']) {
-      end.addEventListener(type, (event) => event.stopPropagation());
-    }
-    this.panel.content.outerNode.append(end);
   }
 
   private followRuns(): void {

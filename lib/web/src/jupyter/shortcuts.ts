@@ -29,33 +29,13 @@ export function bindKeys(app: JupyterFrontEnd, actions: CellActions, signal: Abo
     const binding = app.commands.addKeyBinding({ keys: [keys], selector, command });
     signal.addEventListener('abort', () => binding.dispose());
   };
-  const own = (name: string, execute: () => unknown): string =>
-    addCommand(app, `looplab:${name}`, execute, signal);
-  bind(
-    'Shift Enter',
-    CELL,
-    own('run-and-advance', () => actions.runAndAdvance()),
-  );
-  bind(
-    'Accel Enter',
-    CELL,
-    own('run-in-place', () => actions.runInPlace()),
-  );
-  bind(
-    'Enter',
-    SELECTED,
-    own('edit-cell', () => actions.edit()),
-  );
-  bind(
-    'ArrowUp',
-    SELECTED,
-    own('previous-cell', () => actions.move(-1)),
-  );
-  bind(
-    'ArrowDown',
-    SELECTED,
-    own('next-cell', () => actions.move(1)),
-  );
+  const bindAction = (keys: string, selector: string, name: string, run: () => unknown): void =>
+    bind(keys, selector, addCommand(app, `looplab:${name}`, run, signal));
+  bindAction('Shift Enter', CELL, 'run-and-advance', () => actions.runAndAdvance());
+  bindAction('Accel Enter', CELL, 'run-in-place', () => actions.runInPlace());
+  bindAction('Enter', SELECTED, 'edit-cell', () => actions.edit());
+  bindAction('ArrowUp', SELECTED, 'previous-cell', () => actions.move(-1));
+  bindAction('ArrowDown', SELECTED, 'next-cell', () => actions.move(1));
   bind('Escape', EDITOR, 'notebook:enter-command-mode');
   bind('Tab', AFTER_A_WORD, 'completer:invoke-notebook');
   bind('Accel /', '.cm-content', 'codemirror:toggle-comment');

@@ -5,9 +5,15 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { PiecesCard, SuspectsCard, type Choice } from '../lesson/so-far-cards';
 import { loadListing, type Piece, type Row, type Suspect } from '../lesson/so-far-listing';
+import { messageOf } from '../shared/format';
 import { editedCells, holdsWork, markOriginal, type Notebook } from '../storage/notebooks';
-import { onProgressChange, preferOurs, readProgress, recordSolution } from '../storage/progress';
-import type { Solution } from '../storage/progress';
+import {
+  onProgressChange,
+  preferOurs,
+  readProgress,
+  recordSolution,
+  type Solution,
+} from '../storage/progress';
 import { savedPass } from '../storage/solutions';
 import { confirmAction } from '../ui/dialog';
 import { CellActions } from './cell-actions';
@@ -35,13 +41,15 @@ export class OwnCode {
     private readonly panel: NotebookPanel,
     /** The sources that this Python has run, oldest first. */
     private readonly ran: ReadonlySet<string>,
+    closed: AbortSignal,
   ) {
     this.card.onChoose = (row, choice) => this.choose(row, choice);
     let known = JSON.stringify(readProgress().solutions);
-    const stopFollowing = onProgressChange(() => {
-      if (known !== (known = JSON.stringify(readProgress().solutions))) void this.swap();
-    });
-    panel.disposed.connect(stopFollowing);
+    onProgressChange(() => {
+      const before = known;
+      known = JSON.stringify(readProgress().solutions);
+      if (known !== before) void this.swap();
+    }, closed);
     // Later, so that a reset or an update has put in all of its cells and metadata.
     panel.context.model.cells.changed.connect(() => queueMicrotask(() => this.findCell()));
     this.findCell();
@@ -107,7 +115,7 @@ export class OwnCode {
     this.turn = this.turn
       .then(() => this.swapNow(use))
       .catch((error: unknown) => {
-        const reason = error instanceof Error ? error.message : String(error);
+        const reason = messageOf(error);
         const status = `Your own code could not be looked up, so this cell is as it was. ${reason}`;
         return this.show(this.card.data?.rows ?? [], status);
       });

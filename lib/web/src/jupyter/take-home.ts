@@ -4,17 +4,17 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { AgentFileCard, type AgentFile, type Packing } from '../cards/agent-file';
 import { fromBase64, toBase64 } from '../shared/base64';
-import { siteRoot } from '../shared/site';
-import { download } from '../storage/download';
+import { messageOf } from '../shared/format';
+import { fetchFromSite } from '../shared/site';
 import { showDialog } from '../ui/dialog';
 import { h } from '../ui/dom';
+import { download } from '../ui/files';
 import { callPython } from './python-calls';
 
 type Zip = { name: string; base64: string } | { problem: string };
 
 async function practiceModel(): Promise<string> {
-  const response = await fetch(new URL('downloads/practice_model.pyz', siteRoot()));
-  if (!response.ok) throw new Error(`The server answered ${response.status} for the simulator.`);
+  const response = await fetchFromSite('downloads/practice_model.pyz');
   return toBase64(new Uint8Array(await response.arrayBuffer()));
 }
 
@@ -47,6 +47,6 @@ export async function showOffer(panel: NotebookPanel): Promise<void> {
     const data = await packingFor(panel).offer('');
     waiting.replaceWith(Object.assign(new AgentFileCard(), { data }));
   } catch (error) {
-    waiting.textContent = `That did not work. ${error instanceof Error ? error.message : ''}`;
+    waiting.textContent = `That did not work. ${messageOf(error)}`;
   }
 }

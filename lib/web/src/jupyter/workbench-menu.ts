@@ -5,6 +5,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import { folderSetup } from '../kernel/kernel-files';
 import type { MenuItem } from '../lesson/menu';
 import { placeOf } from '../lesson/position';
+import { messageOf } from '../shared/format';
 import { loadCourse } from '../shared/site';
 import type { Notebook } from '../storage/notebooks';
 import { showNotice } from '../ui/notices';
@@ -14,8 +15,7 @@ export const scopeOf = ({ context }: NotebookPanel) =>
   folderSetup(context.model.getMetadata('looplab'));
 
 export function tellFailure(error: unknown): void {
-  const text = error instanceof Error ? error.message : String(error);
-  showNotice({ id: 'failed', tone: 'bad', title: 'That did not work.', text });
+  showNotice({ id: 'failed', tone: 'bad', title: 'That did not work.', text: messageOf(error) });
 }
 
 export async function showFiles(panel: NotebookPanel, dropped?: DroppedItem[]): Promise<void> {

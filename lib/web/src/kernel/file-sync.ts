@@ -1,11 +1,23 @@
 /** Stores one kernel's files, without ever writing over a change that it has not seen. */
 
 import { base64Size, fromBase64, toBase64 } from '../shared/base64';
-import { MAX_FILES_BYTES, type Content, type SaveFiles } from '../shared/file-changes';
-import type { MirroredStore } from '../shared/file-changes';
+import {
+  MAX_FILES_BYTES,
+  type Content,
+  type MirroredStore,
+  type SaveFiles,
+} from '../shared/file-changes';
+import { TaskQueue } from '../shared/task-queue';
 import type { StoredFile } from '../storage/files';
-import { describeStorageError, inTransaction, onStoreChange } from '../storage/stores';
-import { readAll, readOne, type Records } from '../storage/stores';
+import { notebookPaths, withSuffix } from '../storage/paths';
+import {
+  describeStorageError,
+  inTransaction,
+  onStoreChange,
+  readAll,
+  readOne,
+  type Records,
+} from '../storage/stores';
 import * as folder from '../storage/working-folder';
 import type { SaveFailure } from './protocol';
 
@@ -25,10 +37,10 @@ const LONGEST_STEM = 60;
 const LAYOUTS: Record<MirroredStore, Layout> = {
   files: {
     readAll: async () => (await folder.readWorkingFolder()).map((file) => [file.path, file]),
-    reserved: folder.notebookPaths,
+    reserved: notebookPaths,
     contentOf: (record) => folder.contentOf(record as StoredFile | undefined),
     recordOf: folder.recordOf,
-    copyName: (name, suffix) => name.replace(/(?<=[^/])(\.[^./]*)?$/, `${suffix}$1`),
+    copyName: withSuffix,
     limit: MAX_FILES_BYTES,
   },
   databases: {
@@ -58,9 +70,9 @@ export class FileSync {
   private readonly diverted = new Map<string, string>();
   private queued: Changes = new Map();
   /** Changes that could not be stored, which are tried again after each cell. */
-  private unsaved: Changes = new Map();
+  private readonly unsaved: Changes = new Map();
   private readonly failures = new Map<string, SaveFailure>();
-  private work: Promise<unknown> = Promise.resolve();
+  private readonly tasks = new TaskQueue();
   private readonly layout: Layout;
   readonly dispose: () => void;
 
@@ -71,9 +83,12 @@ export class FileSync {
 
   /** What has changed in storage since Python last heard; for a new Python, everything. */
   news(everything: boolean): Promise<Changes> {
-    return this.inTurn(async () => {
-      if (everything) [this.stale, this.unsaved] = [undefined, new Map<string, Content>()];
-      if (everything) this.seen.clear();
+    return this.tasks.run(async () => {
+      if (everything) {
+        this.stale = undefined;
+        this.unsaved.clear();
+        this.seen.clear();
+      }
       this.diverted.clear();
       const changes: Changes = new Map();
       for (const [name, record] of await this.readStale()) {
@@ -101,7 +116,7 @@ export class FileSync {
     // What went along with a file that is too large may be its old name.
     const kept = changes.filter(([, content]) => content !== null || tooLarge.length === 0);
     for (const [name, content] of kept) this.queued.set(name, content);
-    void this.inTurn(async () => {
+    void this.tasks.run(async () => {
       const batch = this.queued;
       this.queued = new Map();
       const refused = tooLarge.map((name) => ({ name, problem: folder.OVER_THE_LIMIT }));
@@ -111,19 +126,13 @@ export class FileSync {
 
   /** Waits for every write, and gives each failure once. */
   settle(): Promise<SaveFailure[]> {
-    return this.inTurn(async () => {
+    return this.tasks.run(async () => {
       const retried = await this.write(new Map(this.unsaved));
       this.report(retried.filter((failure) => 'copy' in failure));
       const failures = [...this.failures.values()];
       this.failures.clear();
       return failures;
     });
-  }
-
-  private inTurn<T>(job: () => Promise<T>): Promise<T> {
-    const result = this.work.then(job);
-    this.work = result;
-    return result;
   }
 
   private report(failures: SaveFailure[]): void {

@@ -3,8 +3,8 @@
 import { toBase64 } from '../shared/base64';
 import type { MirroredStore, SaveFiles } from '../shared/file-changes';
 import { asRecord, asText } from '../shared/json';
-import { lessonWithId, loadCourse, siteRoot, type DataFile } from '../shared/site';
-import { joined } from '../storage/working-folder';
+import { fetchFromSite, lessonWithId, loadCourse, type DataFile } from '../shared/site';
+import { joined } from '../storage/paths';
 import { FileSync } from './file-sync';
 import type { FileNews, SaveFailures } from './protocol';
 
@@ -26,8 +26,7 @@ export async function folderSetup(details: unknown): Promise<FolderSetup> {
 }
 
 export async function fetchDataFile({ url, hash }: DataFile): Promise<Uint8Array> {
-  const response = await fetch(new URL(`${url}?v=${hash}`, siteRoot()));
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  const response = await fetchFromSite(`${url}?v=${hash}`);
   return new Uint8Array(await response.arrayBuffer());
 }
 

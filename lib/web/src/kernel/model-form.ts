@@ -1,18 +1,14 @@
 /** "You be the model": the request as a model gets it, and the two ways to answer. */
 
-import { AS_WRITTEN, h, type Child } from '../ui/dom';
+import { asText } from '../shared/json';
+import { AS_WRITTEN, button, h, type Child } from '../ui/dom';
 import type { Call, ModelReply, ModelRequest, Tool } from './protocol';
-import { schemaForm, parameterNames, type SchemaForm } from './schema-form';
-
-function describeCall(call: Call): string {
-  const written = call.arguments;
-  return `${call.name}(${typeof written === 'string' ? written : JSON.stringify(written)})`;
-}
+import { parameterNames, schemaForm, type SchemaForm } from './schema-form';
 
 export function describeReply({ text, calls }: ModelReply): Child {
   return [
     text && h('span', AS_WRITTEN, text),
-    calls.map((call) => h('code', { class: 'call' }, describeCall(call))),
+    calls.map((call) => h('code', { class: 'call' }, `${call.name}(${asText(call.arguments)})`)),
   ];
 }
 
@@ -71,8 +67,7 @@ class CallEditor {
       { class: 'call-editor', role: 'group', 'aria-label': 'Tool call' },
       h('label', { class: 'field' }, h('span', { class: 'name' }, 'Tool'), this.picker),
       this.fields,
-      onRemove &&
-        h('button', { type: 'button', class: 'button small', onclick: onRemove }, 'Remove call'),
+      onRemove && button('Remove call', onRemove, 'button small'),
     );
     this.showFields();
   }
@@ -105,11 +100,7 @@ function callsEditor(tools: Tool[]): { node: HTMLElement; read(): Call[] | undef
     add.before(editor.node);
     editor.picker.focus();
   };
-  const add = h(
-    'button',
-    { type: 'button', class: 'button small', onclick: addCall },
-    'Add another call',
-  );
+  const add = button('Add another call', addCall, 'button small');
   return {
     node: h('div', { class: 'calls', hidden: true }, [...editors][0].node, add),
     read() {

@@ -1,7 +1,7 @@
 /** `<looplab-prompt>`: a question from Python while it waits, and afterwards the record of it. */
 
-import { Card, defineCard } from '../cards/card';
-import { AS_WRITTEN, h, type Child } from '../ui/dom';
+import { Card } from '../cards/card';
+import { AS_WRITTEN, button, h, type Child } from '../ui/dom';
 import { describeReply, modelForm } from './model-form';
 import styles from './prompt.css';
 import type { Answer, ApproveRequest, AskRequest, ModelReply, Prompt } from './protocol';
@@ -19,26 +19,22 @@ function askForm({ prompt, suggestions }: AskRequest, send: Send): Child {
     // A key still held from running the cell, or from the last answer, is not an answer.
     if (!event.repeat) send(box.value);
   };
+  const chip = (text: string) =>
+    h('button', { class: 'button small chip', onclick: () => send(text), ...AS_WRITTEN }, text);
   return [
     h('label', { class: 'question', for: 'answer' }, prompt || 'Your message'),
     h(
       'div',
       { class: 'compose' },
       box,
-      h('button', { class: 'button primary', onclick: () => send(box.value) }, 'Send'),
+      button('Send', () => send(box.value), 'button primary'),
     ),
     suggestions.length > 0 &&
       h(
         'div',
         { class: 'row', role: 'group', 'aria-labelledby': 'try' },
         h('span', { id: 'try', class: 'muted aside' }, 'Or try:'),
-        suggestions.map((text) =>
-          h(
-            'button',
-            { class: 'button small chip', onclick: () => send(text), ...AS_WRITTEN },
-            text,
-          ),
-        ),
+        suggestions.map(chip),
       ),
   ];
 }
@@ -51,35 +47,33 @@ function approveForm({ question, details }: ApproveRequest, send: Send): Child {
     h(
       'div',
       { class: 'row' },
-      h('button', { class: 'button primary', onclick: () => send(true) }, 'Allow'),
-      h('button', { class: 'button', onclick: () => send(false) }, 'Refuse'),
+      button('Allow', () => send(true), 'button primary'),
+      button('Refuse', () => send(false)),
     ),
   ];
 }
 
-function record({ request, state, answer }: Prompt): Child {
-  const asked =
-    request.kind === 'model'
-      ? 'You, as the model'
-      : request.kind === 'ask'
-        ? request.prompt
-        : request.question;
-  let outcome: Child = h('span', { class: 'muted' }, 'Not answered. Run the cell to start again.');
-  if (state === 'answered' && request.kind === 'model') {
-    outcome = describeReply(answer as ModelReply);
-  } else if (state === 'answered') {
-    outcome =
-      request.kind === 'ask'
-        ? h('span', AS_WRITTEN, answer as string)
-        : answer
-          ? 'Allowed'
-          : 'Refused';
+function questionOf(request: Prompt['request']): string {
+  if (request.kind === 'model') return 'You, as the model';
+  return request.kind === 'ask' ? request.prompt : request.question;
+}
+
+function answerOf({ request, state, answer }: Prompt): Child {
+  if (state !== 'answered') {
+    return h('span', { class: 'muted' }, 'Not answered. Run the cell to start again.');
   }
+  if (request.kind === 'model') return describeReply(answer as ModelReply);
+  if (request.kind === 'ask') return h('span', AS_WRITTEN, answer as string);
+  return answer ? 'Allowed' : 'Refused';
+}
+
+function record(prompt: Prompt): Child {
+  const { request } = prompt;
   return h(
     'div',
     { class: 'record', 'data-kind': request.kind, tabindex: -1 },
-    h('span', { class: 'asked' }, asked),
-    h('span', { class: 'said' }, outcome),
+    h('span', { class: 'asked' }, questionOf(request)),
+    h('span', { class: 'said' }, answerOf(prompt)),
     request.kind === 'approve' &&
       request.details &&
       h('details', null, h('summary', null, 'Details'), h('pre', null, request.details)),
@@ -135,7 +129,7 @@ export class PromptCard extends Card<Prompt> {
       request.kind === 'ask' && askForm(request, send),
       request.kind === 'approve' && approveForm(request, send),
       request.kind === 'model' && modelForm(request, send),
-      h('button', { class: 'button small stop', onclick: stop }, 'Stop'),
+      button('Stop', stop, 'button small stop'),
     );
   }
 
@@ -151,4 +145,4 @@ export class PromptCard extends Card<Prompt> {
   }
 }
 
-defineCard('looplab-prompt', PromptCard);
+customElements.define('looplab-prompt', PromptCard);

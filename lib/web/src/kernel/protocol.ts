@@ -28,7 +28,7 @@ export type ToPython =
   | { type: 'stop' }
   | { type: 'ping' };
 
-export interface CellStart extends FileNews {
+interface CellStart extends FileNews {
   endpoint: Endpoint | null;
   /** Goes up each time a model is chosen, which overrules `looplab.connect`. */
   choice: number;

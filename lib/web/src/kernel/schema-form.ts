@@ -1,7 +1,7 @@
 /** A form made from a tool's JSON Schema, and the arguments read back from it. */
 
+import { asList, asRecord, parseJson } from '../shared/json';
 import { AS_WRITTEN, h } from '../ui/dom';
-import { isRecord, parseJson } from '../shared/json';
 
 type Schema = Record<string, unknown>;
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -17,7 +17,7 @@ interface Kind {
   hint: string;
   /** The value that was typed, or undefined if it is not what `hint` asks for. */
   parse: (text: string) => unknown;
-  /** What a required field means when left blank, where that is not a slip. */
+  /** What a required field means when left blank, where that is allowed. */
   blank?: unknown;
 }
 
@@ -35,19 +35,11 @@ function readNumber(text: string, fits: (value: number) => boolean): number | un
   return NUMBER.test(text.trim()) && fits(Number(text)) ? Number(text) : undefined;
 }
 
-function asSchema(value: unknown): Schema {
-  return isRecord(value) ? value : {};
-}
-
-function asList(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 /** Strict schemas spell "optional" as a choice between one type and null. */
 function withoutNull(schema: Schema): { schema: Schema; nullable: boolean } {
   const choices = Array.isArray(schema.type)
     ? schema.type.map((type: unknown) => ({ type }))
-    : asList(schema.anyOf).map(asSchema);
+    : asList(schema.anyOf).map(asRecord);
   const others = choices.filter(({ type }) => type !== 'null');
   return {
     schema: others.length === 1 ? { ...schema, ...others[0] } : schema,
@@ -58,13 +50,8 @@ function withoutNull(schema: Schema): { schema: Schema; nullable: boolean } {
 function kindOf(schema: Schema): Kind {
   const choices = schema.type === 'boolean' ? [true, false] : asList(schema.enum);
   if (choices.length > 0) {
-    const options = choices.map((choice, index) =>
-      h(
-        'option',
-        { value: index, ...AS_WRITTEN },
-        typeof choice === 'string' ? choice : JSON.stringify(choice),
-      ),
-    );
+    const labels = choices.map((each) => (typeof each === 'string' ? each : JSON.stringify(each)));
+    const options = labels.map((label, value) => h('option', { value, ...AS_WRITTEN }, label));
     return {
       control: h('select', null, h('option', { value: '' }, 'Choose…'), options),
       hint: 'one of the choices',
@@ -74,7 +61,7 @@ function kindOf(schema: Schema): Kind {
   const scalar = SCALARS.get(schema.type ?? (schema.anyOf || schema.$ref ? null : 'string'));
   if (scalar) return { ...scalar, control: h('input', { autocomplete: 'off' }) };
   const control = h('textarea', { rows: 2, spellcheck: 'false' });
-  const item = schema.type === 'array' && SCALARS.get(asSchema(schema.items).type);
+  const item = schema.type === 'array' && SCALARS.get(asRecord(schema.items).type);
   if (!item) return { control, hint: 'JSON', parse: parseJson };
   const parse = (text: string): unknown => {
     const values = text.split('\n').flatMap((line) => (line.trim() ? [item.parse(line)] : []));
@@ -118,13 +105,13 @@ function field(name: string, declared: Schema, required: boolean) {
 }
 
 export function parameterNames(parameters: unknown): string[] {
-  return Object.keys(asSchema(asSchema(parameters).properties));
+  return Object.keys(asRecord(asRecord(parameters).properties));
 }
 
 export function schemaForm(parameters: unknown): SchemaForm {
-  const { properties, required } = asSchema(parameters);
-  const fields = Object.entries(asSchema(properties)).map(([name, schema]) =>
-    field(name, asSchema(schema), asList(required).includes(name)),
+  const { properties, required } = asRecord(parameters);
+  const fields = Object.entries(asRecord(properties)).map(([name, schema]) =>
+    field(name, asRecord(schema), asList(required).includes(name)),
   );
   return {
     nodes: fields.map(({ node }) => node),

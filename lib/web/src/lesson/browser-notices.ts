@@ -1,28 +1,22 @@
 /** Names bad conditions in the notebook, with what still works. */
 
-import { siteRoot, storageName, type Lesson } from '../shared/site';
+import { siteUrl, type Lesson } from '../shared/site';
+import { getStored, setStored } from '../shared/web-storage';
 import * as probes from '../storage/browser-checks';
 import { showNotice, type Notice } from '../ui/notices';
 
 function show({ id, status, detail, advice }: probes.Condition, actions: Notice['actions'] = []) {
   if (status === 'ok') return;
   // A warning that was dismissed stays away for the rest of the visit.
-  const name = storageName(`dismissed:${id}`);
-  const session = (): Storage | undefined => {
-    try {
-      return sessionStorage;
-    } catch {
-      return undefined;
-    }
-  };
-  if (status === 'warn' && session()?.getItem(name)) return;
+  const dismissed = `dismissed:${id}`;
+  if (status === 'warn' && getStored(dismissed, 'sessionStorage')) return;
   const tone = status === 'warn' ? 'warn' : 'bad';
-  const onDismiss = () => session()?.setItem(name, 'yes');
+  const onDismiss = () => setStored(dismissed, 'yes', 'sessionStorage');
   showNotice({ id, tone, title: detail, text: advice, actions, onDismiss });
 }
 
 function waysOut(lesson: Lesson | undefined): Notice['actions'] {
-  const go = (path: string) => () => location.assign(new URL(path, siteRoot()));
+  const go = (path: string) => () => location.assign(siteUrl(path));
   return [
     ...(lesson ? [{ label: 'Read this lesson', run: go(lesson.page) }] : []),
     { label: 'Check this browser', run: go('check.html') },

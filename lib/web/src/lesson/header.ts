@@ -1,17 +1,18 @@
 /** The bar above a lesson: where you are, how far you have got, and Python's controls. */
 
 import '../model/button';
-import { h } from '../ui/dom';
-import type { Lesson } from '../shared/site';
+import { counted } from '../shared/format';
+import { siteUrl, type Lesson } from '../shared/site';
 import { lessonProgress, onProgressChange } from '../storage/progress';
+import { button, h } from '../ui/dom';
 import { icon, type IconName } from './icons';
 import { menu, type MenuItem } from './menu';
-import { numberOf, urlOf, type Place } from './position';
+import { numberOf, type Place } from './position';
 import type { SaveState } from './saved-lesson';
 
 export type PythonState = 'starting' | 'ready' | 'busy' | 'failed';
 
-export interface HeaderActions {
+interface HeaderActions {
   run: () => unknown;
   runAll: () => unknown;
   stop: () => unknown;
@@ -37,7 +38,7 @@ const SAVE_STATES: Record<SaveState, string> = {
 function neighbour(direction: 'previous' | 'next', lesson: Lesson | undefined): HTMLElement {
   if (!lesson) return h('span', { class: 'll-quiet ll-absent' }, icon(direction));
   const label = `${direction === 'next' ? 'Next' : 'Previous'} lesson: ${lesson.title}`;
-  const href = urlOf(lesson.notebook);
+  const href = siteUrl(lesson.notebook);
   return h('a', { class: 'll-quiet', href, title: label, 'aria-label': label }, icon(direction));
 }
 
@@ -46,7 +47,7 @@ function progressOf(lesson: Lesson, life: AbortSignal): HTMLElement {
   const draw = (): void => {
     const { state, passed, required } = lessonProgress(lesson);
     const text = required
-      ? `${passed} of ${required} exercise${required === 1 ? '' : 's'} passed`
+      ? `${passed} of ${counted(required, 'exercise')} passed`
       : state === 'done'
         ? 'Done'
         : `${lesson.minutes} minutes`;
@@ -55,7 +56,7 @@ function progressOf(lesson: Lesson, life: AbortSignal): HTMLElement {
     node.replaceChildren(...(state === 'done' ? [icon('check')] : []), text);
   };
   draw();
-  life.addEventListener('abort', onProgressChange(draw));
+  onProgressChange(draw, life);
   return node;
 }
 
@@ -74,7 +75,7 @@ export class Header {
     const { courseTitle, title, lesson, previous, next } = place;
     const number = lesson && numberOf(lesson);
     const home = {
-      href: urlOf('index.html'),
+      href: siteUrl('index.html'),
       title: 'All lessons',
       'aria-label': `${courseTitle}: all lessons`,
     };
@@ -87,11 +88,7 @@ export class Header {
     this.node = h(
       'header',
       { class: 'll-header' },
-      h(
-        'button',
-        { class: 'll-button ll-when-focused', onclick: actions.skip },
-        'Skip to the lesson',
-      ),
+      button('Skip to the lesson', actions.skip, 'll-button ll-when-focused'),
       h(
         'nav',
         { 'aria-label': 'Lessons' },

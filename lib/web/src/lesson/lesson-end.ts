@@ -1,10 +1,9 @@
 /** What follows the last cell: how it went, the next lesson, and the offer of a backup. */
 
-import { h } from '../ui/dom';
-import type { Lesson } from '../shared/site';
+import { siteUrl, type Lesson } from '../shared/site';
 import { lessonProgress, onProgressChange, recordFinish } from '../storage/progress';
+import { button, h } from '../ui/dom';
 import { icon } from './icons';
-import { urlOf } from './position';
 import { backUp, clear } from './save-notices';
 
 function summary(lesson: Lesson): string {
@@ -20,9 +19,8 @@ export function lessonEnd(
   life: AbortSignal,
 ): HTMLElement {
   const heading = h('h2', { id: 'll-end-title' }, summary(lesson));
-  const redraw = () => (heading.textContent = summary(lesson));
-  life.addEventListener('abort', onProgressChange(redraw));
-  const href = urlOf(next?.notebook ?? 'index.html#workbench');
+  onProgressChange(() => (heading.textContent = summary(lesson)), life);
+  const href = siteUrl(next?.notebook ?? 'index.html#workbench');
   return h(
     'section',
     { class: 'll-end', 'aria-labelledby': heading.id },
@@ -45,8 +43,8 @@ export function lessonEnd(
     h(
       'div',
       { class: 'll-row' },
-      h('button', { class: 'll-button', onclick: backUp }, 'Download a backup'),
-      h('button', { class: 'll-button', onclick: clear }, 'Clear my work and key…'),
+      button('Download a backup', backUp, 'll-button'),
+      button('Clear my work and key…', clear, 'll-button'),
     ),
   );
 }

@@ -4,6 +4,7 @@
  */
 
 import { isLatestBuild } from '../shared/site';
+import { TaskQueue } from '../shared/task-queue';
 
 export interface Stage {
   /** The notebook on screen. */
@@ -26,7 +27,7 @@ export function notebookAt(address: string): string {
 }
 
 export class Navigation {
-  private turn = Promise.resolve();
+  private readonly steps = new TaskQueue();
 
   constructor(private readonly stage: Stage) {
     addEventListener('popstate', () =>
@@ -65,7 +66,7 @@ export class Navigation {
   }
 
   private inTurn(step: () => Promise<void>): void {
-    this.turn = this.turn.then(step).catch((error: unknown) => {
+    this.steps.run(step).catch((error: unknown) => {
       console.error(error);
       location.reload();
     });

@@ -1,8 +1,8 @@
 /** The page for a lesson that cannot be opened. */
 
-import { isOwnNotebook } from '../storage/working-folder';
+import { siteUrl } from '../shared/site';
+import { isOwnNotebook } from '../storage/paths';
 import { h } from '../ui/dom';
-import { urlOf } from './position';
 
 export function showMissing(title: string, text: string): void {
   document.title = title;
@@ -11,7 +11,7 @@ export function showMissing(title: string, text: string): void {
     { class: 'll-missing' },
     h('h1', null, title),
     h('p', null, text),
-    h('a', { class: 'll-button ll-primary', href: urlOf('index.html') }, 'See all lessons'),
+    h('a', { class: 'll-button ll-primary', href: siteUrl('index.html') }, 'See all lessons'),
   );
   document.body.prepend(page);
 }

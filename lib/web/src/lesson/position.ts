@@ -1,6 +1,7 @@
 /** Where a notebook stands in the course. */
 
-import { lessonWithId, siteRoot, type Course, type Lesson } from '../shared/site';
+import { lessonAt, type Course, type Lesson } from '../shared/site';
+import { notebookName } from '../storage/paths';
 import { chosenRoute, lessonsOf } from '../storage/route';
 
 export interface Place {
@@ -13,10 +14,9 @@ export interface Place {
 }
 
 export function placeOf(path: string, course: Course | null): Place {
-  const name = path.replace(/\.ipynb$/, '');
-  const lesson = lessonWithId(course, name);
+  const lesson = lessonAt(course, path);
   const courseTitle = course?.title ?? 'Course';
-  if (!course || !lesson) return { courseTitle, title: name.replace(/^notebooks\//, '') };
+  if (!course || !lesson) return { courseTitle, title: notebookName(path) };
   // Off the learner's route, the neighbours are the course's own.
   const route = lessonsOf(course, chosenRoute());
   const order = route.includes(lesson) ? route : course.lessons;
@@ -28,8 +28,4 @@ export function placeOf(path: string, course: Course | null): Place {
 /** The number in the lesson's id, which is how prose refers to it. */
 export function numberOf({ id }: Lesson): string | undefined {
   return /^0*(\d+[a-z]?)\b/.exec(id)?.[1];
-}
-
-export function urlOf(path: string): string {
-  return new URL(path, siteRoot()).href;
 }

@@ -1,10 +1,11 @@
 /** What the learner is told about saving, updates and resets, and the choices that they get. */
 
-import { storageName } from '../shared/site';
-import { confirmAction } from '../ui/dialog';
+import { messageOf } from '../shared/format';
+import { getStored, setStored } from '../shared/web-storage';
 import { onProgressChange, progressIsStored } from '../storage/progress';
 import { describeStorageError, isStorageFull } from '../storage/stores';
 import { openMyWork } from '../storage/work-element';
+import { confirmAction } from '../ui/dialog';
 import { hideNotice, showNotice } from '../ui/notices';
 import type { Arrival, SavedLesson } from './saved-lesson';
 
@@ -24,7 +25,7 @@ async function attempt(action: () => Promise<unknown>): Promise<boolean> {
     return true;
   } catch (error) {
     const isStorage = isStorageFull(error) || error instanceof DOMException;
-    const text = isStorage ? describeStorageError(error) : (error as Error).message;
+    const text = isStorage ? describeStorageError(error) : messageOf(error);
     showNotice({
       id: 'failed',
       tone: 'bad',
@@ -36,7 +37,7 @@ async function attempt(action: () => Promise<unknown>): Promise<boolean> {
 }
 
 function tell(lesson: SavedLesson, title: string, text: string): void {
-  const run = () => openMyWork({ copiesOf: lesson.path });
+  const run = () => openMyWork(lesson.path);
   showNotice({
     id: 'version',
     tone: 'info',
@@ -83,7 +84,7 @@ export function watchSaving(lesson: SavedLesson, onChange: () => void, life: Abo
     onChange();
   };
   lesson.onStateChange();
-  const stop = onProgressChange(() => {
+  onProgressChange(() => {
     if (progressIsStored() || lesson.state === 'failed') return hideNotice('progress');
     showNotice({
       id: 'progress',
@@ -92,8 +93,7 @@ export function watchSaving(lesson: SavedLesson, onChange: () => void, life: Abo
       text: "This browser's storage is full or blocked. A backup still includes it.",
       actions: [{ label: 'Download a backup', run: backUp }],
     });
-  });
-  life.addEventListener('abort', stop);
+  }, life);
 }
 
 export function tellCaughtUp(): void {
@@ -120,22 +120,13 @@ export async function resetLesson(lesson: SavedLesson): Promise<boolean> {
   return true;
 }
 
-/** The newer version that the learner has turned down. The menu still offers it. */
-function declined(lesson: SavedLesson, version?: string): string | null {
-  const name = storageName(`declined:${lesson.path}`);
-  try {
-    if (version) localStorage.setItem(name, version);
-    return localStorage.getItem(name);
-  } catch {
-    return null;
-  }
-}
-
-export function offerUpdate(lesson: SavedLesson): void {
+function offerUpdate(lesson: SavedLesson): void {
   const version = lesson.newerVersion;
-  if (!version || version === declined(lesson)) return;
+  // A version that the learner has turned down is offered only in the menu.
+  const declined = `declined:${lesson.path}`;
+  if (!version || version === getStored(declined)) return;
   const keepMine = (): void => {
-    declined(lesson, version);
+    setStored(declined, version);
     hideNotice('version');
   };
   showNotice({

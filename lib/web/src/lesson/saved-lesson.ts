@@ -1,12 +1,20 @@
 /** Loads one notebook and keeps it saved: soon after each change, and never over another tab's. */
 
-import { siteRoot } from '../shared/site';
-import { deleteCopy, newCopy, putCopy, replace, type CopyReason } from '../storage/copies';
+import { siteUrl } from '../shared/site';
+import { TaskQueue } from '../shared/task-queue';
 import { putBack } from '../storage/backup';
+import { deleteCopy, newCopy, putCopy, replace } from '../storage/copies';
 import { notebookFile, readFile, writeFile } from '../storage/files';
-import { isEdited, isNotebook, markOriginal, withAnswersFrom, workIn } from '../storage/notebooks';
-import type { Notebook } from '../storage/notebooks';
+import {
+  isEdited,
+  isNotebook,
+  markOriginal,
+  withAnswersFrom,
+  workIn,
+  type Notebook,
+} from '../storage/notebooks';
 import type { OpenLesson } from '../storage/open-lesson';
+import { isOwnNotebook } from '../storage/paths';
 import { withReleases } from './releases';
 
 const SAVE_DELAY_MS = 800;
@@ -24,8 +32,8 @@ export interface View {
 }
 
 /** The course's current version of a notebook, or null if it has none by that name. */
-export async function fetchServed(path: string): Promise<Notebook | null> {
-  const url = new URL(`app/files/${path.split('/').map(encodeURIComponent).join('/')}`, siteRoot());
+async function fetchServed(path: string): Promise<Notebook | null> {
+  const url = siteUrl(`app/files/${path.split('/').map(encodeURIComponent).join('/')}`);
   // Always ask the server, or an instructor's fix would wait for the HTTP cache to expire.
   const response = await fetch(url, { cache: 'no-cache' });
   if (response.status === 404) return null;
@@ -51,7 +59,8 @@ export class SavedLesson implements OpenLesson {
   /** During a conflict, this tab's version is saved as one earlier copy. */
   private conflictCopyId: string | undefined;
   private timer: number | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  /** One read or write at a time, so that each sees the stamp that the last one left. */
+  private readonly tasks = new TaskQueue();
 
   constructor(readonly path: string) {}
 
@@ -59,8 +68,7 @@ export class SavedLesson implements OpenLesson {
   async load(
     storageReady: Promise<void> = Promise.resolve(),
   ): Promise<{ content: Notebook; arrival: Arrival } | null> {
-    const isOwn = this.path.startsWith('notebooks/');
-    const fetching = isOwn ? Promise.resolve(null) : fetchServed(this.path);
+    const fetching = isOwnNotebook(this.path) ? Promise.resolve(null) : fetchServed(this.path);
     const reading = storageReady.then(() => readFile(this.path));
     const [served, stored] = await Promise.allSettled([fetching, reading]);
     if (stored.status === 'rejected') this.setState('failed', stored.reason);
@@ -113,16 +121,16 @@ export class SavedLesson implements OpenLesson {
   flush(): Promise<Notebook | null> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    return this.inTurn(() => this.save());
+    return this.tasks.run(() => this.save());
   }
 
   refresh(): Promise<void> {
-    return this.inTurn(async () => void (await this.showStored()));
+    return this.tasks.run(async () => void (await this.showStored()));
   }
 
   /** Shows what another tab has saved, unless this tab has changes. Says whether it did. */
   catchUp(): Promise<boolean> {
-    return this.inTurn(() => this.showStored(() => this.state === 'saved' && !this.atRisk));
+    return this.tasks.run(() => this.showStored(() => this.state === 'saved' && !this.atRisk));
   }
 
   abandon(): void {
@@ -130,12 +138,12 @@ export class SavedLesson implements OpenLesson {
   }
 
   async reset(): Promise<void> {
-    await this.swapFor(await this.latest(), 'reset');
+    await putBack([this.item(await this.latest())], 'reset');
   }
 
   async update(): Promise<void> {
     const fresh = await this.latest();
-    if (this.view) await this.swapFor(withAnswersFrom(this.view.read(), fresh), 'update');
+    if (this.view) await putBack([this.item(withAnswersFrom(this.view.read(), fresh))], 'update');
   }
 
   /** Ends a conflict. Either way, the other version becomes an earlier copy. */
@@ -153,10 +161,6 @@ export class SavedLesson implements OpenLesson {
     this.served = await fetchServed(this.path).catch(() => this.served);
     if (!this.served) throw new Error("The course's own copy of this lesson could not be fetched.");
     return this.served;
-  }
-
-  private async swapFor(content: Notebook, reason: CopyReason): Promise<void> {
-    await putBack([this.item(content)], reason);
   }
 
   private item(content: Notebook) {
@@ -201,13 +205,6 @@ export class SavedLesson implements OpenLesson {
     this.conflictCopyId = undefined;
     this.setState('saved');
     return differs;
-  }
-
-  /** One read or write at a time, so that each sees the stamp that the last one left. */
-  private inTurn<T>(job: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(job);
-    this.turn = result.catch(() => undefined);
-    return result;
   }
 
   private setState(state: SaveState, error?: unknown): void {

@@ -2,16 +2,13 @@
 
 import { diffLines } from 'diff';
 
-import { Card, defineCard } from '../cards/card';
-import { h, type Child } from '../ui/dom';
+import { Card } from '../cards/card';
+import { button, h, type Child } from '../ui/dom';
 import { withCode } from '../ui/inline-code';
-import type { Row, Suspect } from './so-far-listing';
 import styles from './so-far-cards.css';
+import type { Row, Suspect } from './so-far-listing';
 
 export type Choice = 'yours' | 'ours';
-
-const button = (label: string, onclick: () => unknown): HTMLElement =>
-  h('button', { class: 'button small', onclick }, label);
 
 function sentence(row: Row): Child {
   const name = h('code', null, row.name);
@@ -75,7 +72,7 @@ export class PiecesCard extends Card<{ rows: Row[]; status: string }> {
     const yours = row.inUse ?? row.yours;
     const shown = yours && yours !== row.ours && !row.withheld && difference(row.ours, yours);
     const choose = (label: string, choice: Choice) =>
-      button(label, () => this.onChoose(row, choice));
+      button(label, () => this.onChoose(row, choice), 'button small');
     const takeYours = row.state === 'edited' ? 'Use what last passed' : 'Use yours';
     return [
       h(
@@ -92,10 +89,11 @@ export class PiecesCard extends Card<{ rows: Row[]; status: string }> {
 }
 
 function compareButton(part: HTMLElement): HTMLElement {
-  const control: HTMLElement = button('Compare', () => {
+  const toggle = (): void => {
     part.hidden = !part.hidden;
     control.ariaExpanded = String(!part.hidden);
-  });
+  };
+  const control = button('Compare', toggle, 'button small');
   control.ariaExpanded = 'false';
   return control;
 }
@@ -108,20 +106,18 @@ export class SuspectsCard extends Card<Suspect[]> {
       const { name, where, through, withheld } = suspect;
       const piece = ['your own ', h('code', null, name), `, from ${where}.`];
       const doubt = ' That may have nothing to do with it.';
+      const text = through ? ['The error came through ', piece] : ['This cell uses ', piece, doubt];
+      const useOurs = () => this.onUseOurs(suspect);
       return h(
         'div',
         { class: 'row', role: 'group', 'aria-label': name },
-        h(
-          'p',
-          null,
-          through ? ['The error came through ', piece] : ['This cell uses ', piece, doubt],
-        ),
-        !withheld && button('Use ours, and run from the top', () => this.onUseOurs(suspect)),
+        h('p', null, text),
+        !withheld && button('Use ours, and run from the top', useOurs, 'button small'),
       );
     });
     return [h('style', null, styles), h('div', { class: 'pieces suspects' }, rows)];
   }
 }
 
-defineCard('looplab-pieces', PiecesCard);
-defineCard('looplab-suspects', SuspectsCard);
+customElements.define('looplab-pieces', PiecesCard);
+customElements.define('looplab-suspects', SuspectsCard);

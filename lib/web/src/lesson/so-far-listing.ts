@@ -1,6 +1,6 @@
 /** so-far.json: the pieces of "the agent so far" that a learner's own code can stand in for. */
 
-import { siteRoot } from '../shared/site';
+import { fetchFromSite } from '../shared/site';
 import type { NotebookCell } from '../storage/notebooks';
 import { readProgress } from '../storage/progress';
 
@@ -46,8 +46,7 @@ export interface Suspect extends Pick<Piece, 'exercise' | 'name' | 'where' | 'wi
 }
 
 export async function loadListing(): Promise<Listing> {
-  const response = await fetch(new URL('so-far.json', siteRoot()), { cache: 'no-cache' });
-  if (!response.ok) throw new Error(`The server answered ${response.status} for so-far.json.`);
+  const response = await fetchFromSite('so-far.json', { cache: 'no-cache' });
   return (await response.json()) as Listing;
 }
 

@@ -63,7 +63,5 @@ class ModelButton extends HTMLElement {
   };
 }
 
-if (!customElements.get('looplab-model')) {
-  customElements.define('looplab-model', ModelButton);
-  document.addEventListener('looplab-open-model', () => void openDialog());
-}
+customElements.define('looplab-model', ModelButton);
+document.addEventListener('looplab-open-model', () => void openDialog());

@@ -7,10 +7,6 @@ import { type Preset, PRESETS } from './presets';
 
 export const PRACTICE = 'practice';
 
-export function button(label: string, onclick: () => unknown, attributes?: Attributes) {
-  return h('button', { type: 'button', onclick, ...attributes }, label);
-}
-
 /** A labelled text box, with room under it for a hint and for what is wrong. */
 export class Field {
   readonly input: HTMLInputElement;
@@ -90,7 +86,7 @@ export function providerPicker(chosen: string, onChoose: (id: string) => void): 
   );
 }
 
-export type Tone = 'busy' | 'good' | 'warn' | 'bad';
+type Tone = 'busy' | 'good' | 'warn' | 'bad';
 
 /** Where the result of a test appears, also for screen readers. */
 export class Outcome {

@@ -1,21 +1,22 @@
 /** The dialog in which a learner chooses a model, tests it and gives its key. */
 
+import { counted } from '../shared/format';
 import { TAB_PRESET, TAB_URL } from '../tab-model/address';
 import type { TabModelPanel } from '../tab-model/ui/panel';
-import { h } from '../ui/dom';
+import { button, h } from '../ui/dom';
 import { listModels, Problem, testModel } from './client';
+import { Outcome, PRACTICE, providerPicker } from './dialog-controls';
 import styles from './dialog.css';
 import { EndpointForm } from './form';
-import { button, Outcome, PRACTICE, providerPicker } from './dialog-controls';
 import { authorityOf, presetNamed } from './presets';
 import {
   chooseEndpoint,
   currentEndpoint,
   defaultEndpoint,
-  type Endpoint,
   forgetKey,
   lastRealEndpoint,
   savedKey,
+  type Endpoint,
 } from './settings';
 
 const HOST = 'looplab-model-dialog';
@@ -65,7 +66,7 @@ class ModelDialog {
           'div',
           { class: 'actions' },
           this.#testButton,
-          button('Cancel', close, { class: 'cancel' }),
+          button('Cancel', close, 'cancel'),
           this.#useButton,
         ),
       ),
@@ -139,7 +140,7 @@ class ModelDialog {
       forgetKey();
       this.#choose(PRACTICE);
       this.#outcome.show('good', 'The key is forgotten.');
-      this.#dialog.querySelector<HTMLElement>('.primary')?.focus();
+      this.#useButton.focus();
     };
     return h(
       'div',
@@ -201,8 +202,10 @@ class ModelDialog {
     if (!ids) return;
     form.showModels(ids);
     if (ids.length) {
-      const count = ids.length === 1 ? '1 model' : `${ids.length} models`;
-      this.#outcome.show('good', `Found ${count}. Pick one, then press Test.`);
+      this.#outcome.show(
+        'good',
+        `Found ${counted(ids.length, 'model')}. Pick one, then press Test.`,
+      );
     } else {
       this.#outcome.show('warn', 'The server lists no chat models', 'Load one, or type its name.');
     }

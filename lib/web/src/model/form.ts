@@ -1,12 +1,12 @@
 /** One provider's address, key and model. Each provider has its own form, so no key strays. */
 
 import { isLoopback } from '../shared/addresses';
+import { button, h } from '../ui/dom';
 import { withCode } from '../ui/inline-code';
-import { h } from '../ui/dom';
-import { button, Field } from './dialog-controls';
-import { normalizeKey, normalizeModel, normalizeUrl, InvalidSetting } from './normalize';
-import { authorityOf, type Preset, presetAt } from './presets';
-import { type Endpoint, forgetKey, savedKey } from './settings';
+import { Field } from './dialog-controls';
+import { InvalidSetting, normalizeKey, normalizeModel, normalizeUrl } from './normalize';
+import { authorityOf, presetAt, type Preset } from './presets';
+import { forgetKey, savedKey, type Endpoint } from './settings';
 
 const REMEMBER_WARNING =
   'Do not tick this on a shared computer: the next person could read the key. So could every ' +

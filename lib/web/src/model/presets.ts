@@ -3,7 +3,7 @@
 import data from '../../../looplab/providers/presets.json';
 import { isLoopback } from '../shared/addresses';
 
-export interface Rule {
+interface Rule {
   set?: Record<string, unknown>;
   models?: string;
   except_models?: string;

@@ -5,7 +5,9 @@
 
 import * as v from 'valibot';
 
+import { asRecord, parseJson } from '../shared/json';
 import { loadCourse, storageName } from '../shared/site';
+import { getStored, setStored, type Area } from '../shared/web-storage';
 import { authorityOf, presetAt } from './presets';
 
 export interface Endpoint {
@@ -16,7 +18,7 @@ export interface Endpoint {
   key: string;
 }
 
-export interface SavedKey {
+interface SavedKey {
   base_url: string;
   key: string;
   remembered: boolean;
@@ -26,7 +28,6 @@ const ChoiceSchema = v.object({ base_url: v.string(), model: v.string(), preset:
 const KeySchema = v.object({ base_url: v.string(), key: v.string() });
 
 type Choice = v.InferOutput<typeof ChoiceSchema>;
-type Area = 'localStorage' | 'sessionStorage';
 type Stored = Record<string, unknown>;
 
 const VERSION = 1;
@@ -40,24 +41,15 @@ let started: Promise<void> | undefined;
 let otherTabs: BroadcastChannel | undefined;
 
 function read(area: Area, part: string): Stored | null {
-  try {
-    const value = (unstored.get(`${area}:${part}`) ??
-      JSON.parse(window[area].getItem(storageName(part)) ?? 'null')) as Stored | null;
-    return value?.version === VERSION ? value : null;
-  } catch {
-    return null;
-  }
+  const value = unstored.get(`${area}:${part}`) ?? asRecord(parseJson(getStored(part, area)));
+  return value.version === VERSION ? value : null;
 }
 
 function write(area: Area, part: string, value: Stored | null): void {
   unstored.delete(`${area}:${part}`);
   const versioned = value && { version: VERSION, ...value };
-  try {
-    if (versioned) window[area].setItem(storageName(part), JSON.stringify(versioned));
-    else window[area].removeItem(storageName(part));
-  } catch {
-    if (versioned) unstored.set(`${area}:${part}`, versioned);
-  }
+  const stored = setStored(part, versioned && JSON.stringify(versioned), area);
+  if (versioned && !stored) unstored.set(`${area}:${part}`, versioned);
 }
 
 /** The choice alone: any other field, such as a key, is dropped. */

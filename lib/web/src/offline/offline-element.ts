@@ -2,15 +2,13 @@
 
 import { loadCourse, siteRoot } from '../shared/site';
 import controls from '../ui/controls.css';
-import { h, type Child } from '../ui/dom';
-import { type Download, offlineName } from './protocol';
+import { button, h, type Child } from '../ui/dom';
+import { offlineName, servesOffline, type Download } from './protocol';
 import * as worker from './registration';
 
 const STYLES = `p { margin: 0 0 0.75rem } progress { width: 14rem; accent-color: var(--ll-good) }`;
 
 const SWITCH_MS = 2000;
-
-const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
 
 class OfflineCopy extends HTMLElement {
   private readonly status = h('p', { role: 'status' });
@@ -39,7 +37,7 @@ class OfflineCopy extends HTMLElement {
 
   private async lookForUpdate(): Promise<void> {
     const registration = await worker.registration();
-    if (!worker.servesOffline(registration?.active)) return;
+    if (!servesOffline(registration?.active)) return;
     this.problem = '';
     // With no network there is nothing to find.
     await registration.update().catch(() => undefined);
@@ -51,9 +49,9 @@ class OfflineCopy extends HTMLElement {
     for (const each of [active, installing, waiting]) {
       if (each) each.onstatechange = () => this.follow(each);
     }
-    const kept = worker.servesOffline(active);
+    const kept = servesOffline(active);
     const remove = this.button('Remove the offline copy', () => worker.removeOfflineCopy());
-    if (worker.servesOffline(installing) || (!kept && worker.servesOffline(waiting))) {
+    if (servesOffline(installing) || (!kept && servesOffline(waiting))) {
       const text = kept ? 'Downloading a new version of the course…' : 'Downloading the course…';
       const cancel = !kept && this.button('Cancel', () => this.cancel(installing));
       this.show('downloading', text, this.bar, cancel);
@@ -70,7 +68,7 @@ class OfflineCopy extends HTMLElement {
       this.show('failed', text, again, remove);
     } else {
       const bytes = (await loadCourse().catch(() => null))?.offline_bytes;
-      const size = bytes ? ` It takes ${megabytes(bytes)} of storage.` : '';
+      const size = bytes ? ` It takes ${Math.ceil(bytes / 1e6)} MB of storage.` : '';
       const text = `Keep every lesson in this browser, to read and run with no network.${size}`;
       const start = this.button('Make available offline', () => this.start());
       this.show('none', text, start);
@@ -79,7 +77,7 @@ class OfflineCopy extends HTMLElement {
 
   private follow(changed: ServiceWorker): void {
     const brokeOff = changed.state === 'redundant' && this.dataset.state === 'downloading';
-    if (brokeOff && worker.servesOffline(changed) && !this.cancelled) {
+    if (brokeOff && servesOffline(changed) && !this.cancelled) {
       this.problem ||= 'The browser ended the download. What has arrived is kept.';
     }
     void this.draw();
@@ -112,7 +110,7 @@ class OfflineCopy extends HTMLElement {
       await action().catch((error: Error) => (this.problem = error.message));
       await this.draw();
     };
-    return h('button', { class: 'button', onclick }, label);
+    return button(label, onclick);
   }
 
   private show(state: string, text: string, ...actions: Child[]): void {

@@ -5,6 +5,10 @@ export const PLAIN_WORKER = 'service-worker.js';
 /** Does the same, and also serves one version of the whole site from the browser's storage. */
 export const OFFLINE_WORKER = 'offline-worker.js';
 
+export function servesOffline(worker: ServiceWorker | null | undefined): worker is ServiceWorker {
+  return worker?.scriptURL.endsWith(`/${OFFLINE_WORKER}`) ?? false;
+}
+
 export type ToWorker = 'cancel' | 'take-over' | 'stay-awake';
 
 /** How far the download is, in bytes. `problem` says why it ended early. */

@@ -1,7 +1,13 @@
 /** The site's one service worker registration, which holds either of its two workers. */
 
 import { siteRoot } from '../shared/site';
-import { OFFLINE_WORKER, offlineName, PLAIN_WORKER, type ToWorker } from './protocol';
+import {
+  OFFLINE_WORKER,
+  offlineName,
+  PLAIN_WORKER,
+  servesOffline,
+  type ToWorker,
+} from './protocol';
 
 /** A registration with a wider scope belongs to another site on this origin. */
 async function registrationAt(scope: URL): Promise<ServiceWorkerRegistration | undefined> {
@@ -14,8 +20,9 @@ export function registration(): Promise<ServiceWorkerRegistration | undefined> {
   return registrationAt(siteRoot()).catch(() => undefined);
 }
 
-export function servesOffline(worker: ServiceWorker | null | undefined): worker is ServiceWorker {
-  return worker?.scriptURL.endsWith(`/${OFFLINE_WORKER}`) ?? false;
+/** Whether this page came from the offline copy. */
+export function isServedOffline(): boolean {
+  return servesOffline(navigator.serviceWorker?.controller);
 }
 
 export function tell(worker: ServiceWorker | null | undefined, message: ToWorker): void {
@@ -45,9 +52,9 @@ export async function removeOfflineCopy(): Promise<void> {
 
 /** A page never outlives the version of the offline copy that it came from. */
 export function reloadOnNewVersion(): void {
-  if (!servesOffline(navigator.serviceWorker?.controller)) return;
+  if (!isServedOffline()) return;
   navigator.serviceWorker.addEventListener('controllerchange', () => {
-    if (servesOffline(navigator.serviceWorker.controller)) location.reload();
+    if (isServedOffline()) location.reload();
   });
 }
 

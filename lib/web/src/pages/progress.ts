@@ -1,6 +1,6 @@
 /** Marks the home page with what the learner has done, and aims its button at what comes next. */
 
-import { loadCourse, siteRoot, type Course, type Lesson } from '../shared/site';
+import { loadCourse, siteUrl, type Course, type Lesson } from '../shared/site';
 import {
   lessonProgress,
   lessonToContinue,
@@ -32,7 +32,7 @@ function showRoutes(course: Course): void {
     const button = card.querySelector<HTMLAnchorElement>('.button');
     if (!button) continue;
     button.textContent = isChosen ? 'Go on with your route' : 'Take this route';
-    button.href = new URL((lessonToContinue(lessons) ?? lessons[0]).notebook, siteRoot()).href;
+    button.href = siteUrl((lessonToContinue(lessons) ?? lessons[0]).notebook);
     button.onclick = button.onauxclick = () => chooseRoute(title);
   }
 }
@@ -73,7 +73,7 @@ function aimButton(lessons: Lesson[], begun: boolean, next: Lesson | undefined):
   if (!button || !tally) return;
   const again = next ? `Continue: ${next.title}` : 'Go through it again';
   button.textContent = begun ? again : 'Start the course';
-  button.href = new URL((next ?? lessons[0]).notebook, siteRoot()).href;
+  button.href = siteUrl((next ?? lessons[0]).notebook);
 
   const done = lessons.filter((lesson) => lessonProgress(lesson).state === 'done').length;
   tally.hidden = !begun;

@@ -50,6 +50,17 @@ export function siteRoot(): URL {
   return new URL(declared ? declared.content || './' : '../../', location.href);
 }
 
+export function siteUrl(path: string): string {
+  return new URL(path, siteRoot()).href;
+}
+
+/** Fetches one of the site's files, and throws unless the server has it. */
+export async function fetchFromSite(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(new URL(path, siteRoot()), init);
+  if (!response.ok) throw new Error(`The server answered ${response.status} for ${path}.`);
+  return response;
+}
+
 /** A storage name that keeps two courses on one origin apart. */
 export function storageName(part: string): string {
   return `looplab:${siteRoot().pathname}:${part}`;
@@ -73,16 +84,17 @@ export function isLatestBuild(): Promise<boolean> {
 }
 
 /** A lesson or a project, by its id. */
-export function lessonWithId(course: Course | null | undefined, id: string): Lesson | undefined {
+export function lessonWithId(course: Course | null, id: unknown): Lesson | undefined {
   return course?.lessons.concat(course.projects).find((lesson) => lesson.id === id);
 }
 
+/** The lesson or project that is saved under this path. */
+export function lessonAt(course: Course | null, path: string): Lesson | undefined {
+  return path.endsWith('.ipynb') ? lessonWithId(course, path.replace(/\.ipynb$/, '')) : undefined;
+}
+
 async function fetchCourse(): Promise<Course> {
-  const url = new URL('course.json', siteRoot());
   // Always ask the server, or an instructor's update would wait for the HTTP cache to expire.
-  const response = await fetch(url, { cache: 'no-cache' });
-  if (!response.ok) {
-    throw new Error(`Could not load ${url.pathname}: the server answered ${response.status}.`);
-  }
+  const response = await fetchFromSite('course.json', { cache: 'no-cache' });
   return (await response.json()) as Course;
 }

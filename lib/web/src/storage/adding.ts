@@ -2,13 +2,15 @@
 
 import { toBase64 } from '../shared/base64';
 import { FOLDER, MAX_FILES_BYTES, MAX_FILES_MEGABYTES } from '../shared/file-changes';
+import { megabytes } from '../shared/format';
 import { RefusedFile } from './backup-file';
-import { sizeOf, type StoredFile } from './files';
+import { totalSize, type StoredFile } from './files';
 import { MAX_FILES, readIncoming, type Dropped, type Parcel } from './incoming';
 import type { Notebook } from './notebooks';
-import { adopted, nameOf, putBeside, requireRoomFor } from './own-notebooks';
+import { adopted, putBeside, requireRoomFor } from './own-notebooks';
+import { foldersAbove, freeName, joined, notebookName, parentOf, withSuffix } from './paths';
 import { askToPersist, inTransaction } from './stores';
-import { contentOf, joined, megabytes, readWorkingFolder, recordOf } from './working-folder';
+import { contentOf, readWorkingFolder, recordOf } from './working-folder';
 
 export type OnClash = 'replace' | 'keep-both';
 
@@ -18,18 +20,11 @@ export interface Added {
   files: string[];
 }
 
-export interface Destination {
+interface Destination {
   /** Where loose files go. Empty for the top of the working folder. */
   folder?: string;
   /** Asked about files whose names are taken by different ones. Undefined cancels. */
   ask?: (paths: string[]) => Promise<OnClash | undefined>;
-}
-
-const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-
-function foldersAbove(path: string): string[] {
-  const parent = parentOf(path);
-  return parent ? [...foldersAbove(parent), parent] : [];
 }
 
 /** The working folder as it would be after the adding. */
@@ -52,17 +47,17 @@ class Plan {
     for (const [path, bytes] of files) this.addFile(joined(folder, path), toBase64(bytes));
     for (const [path, notebook] of notebooks) {
       const start = files.size && parentOf(path) ? joined(folder, parentOf(path)) : folder;
-      this.notebooks.push([nameOf(path), adopted(notebook, start)]);
+      this.notebooks.push([notebookName(path), adopted(notebook, start)]);
     }
   }
 
   checkLimits(): void {
-    const total = (files: StoredFile[]) => files.reduce((sum, file) => sum + sizeOf(file), 0);
     const isFile = ({ type }: StoredFile) => type !== 'directory';
     const [now, then] = [this.before, [...this.after.values()]].map((all) => all.filter(isFile));
-    if (total(then) > Math.max(MAX_FILES_BYTES, total(now))) {
+    const [sizeNow, sizeThen] = [totalSize(now), totalSize(then)];
+    if (sizeThen > Math.max(MAX_FILES_BYTES, sizeNow)) {
       throw new RefusedFile(
-        `Your files take ${megabytes(total(now))}, and would then take ${megabytes(total(then))}. ` +
+        `Your files take ${megabytes(sizeNow)}, and would then take ${megabytes(sizeThen)}. ` +
           `The limit is ${MAX_FILES_MEGABYTES} MB, so delete some first.`,
       );
     }
@@ -93,16 +88,13 @@ class Plan {
 
   private freeFile(path: string): string {
     for (let number = 2; ; number++) {
-      const numbered = path.replace(/(?<=[^/])(\.[^./]*)?$/, `-${number}$1`);
+      const numbered = withSuffix(path, `-${number}`);
       if (!this.after.has(numbered)) return numbered;
     }
   }
 
   private freeFolder(name: string): string {
-    const taken = new Set([...this.after.keys()].map((path) => path.split('/')[0]));
-    let folder = name;
-    for (let number = 2; taken.has(folder); number++) folder = `${name} ${number}`;
-    return folder;
+    return freeName(name, new Set([...this.after.keys()].map((path) => path.split('/')[0])));
   }
 }
 

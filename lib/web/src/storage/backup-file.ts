@@ -5,15 +5,16 @@ import * as v from 'valibot';
 
 import { fromBase64 } from '../shared/base64';
 import { asRecord, parseJson } from '../shared/json';
-import type { Course } from '../shared/site';
+import { lessonWithId, type Course } from '../shared/site';
 import { COPY_REASONS, type Copy, type CopyReason, type Item } from './copies';
 import { notebookFile } from './files';
 import { isNotebook, untrusted, type Notebook } from './notebooks';
+import { lessonPath } from './paths';
 import { PROGRESS_VERSION, ProgressSchema, toProgress, type Progress } from './progress';
 
 export const BACKUP_FORMAT = 'looplab-backup';
 export const BACKUP_VERSION = 1;
-export const MAX_BACKUP_MEGABYTES = 200;
+const MAX_BACKUP_MEGABYTES = 200;
 /** Far more than any notebook needs, and less than IndexedDB and JSON.stringify can take. */
 export const MAX_NESTING = 500;
 
@@ -31,8 +32,6 @@ export type Restorable = Pick<Backup, 'progress' | 'items' | 'copies'>;
 
 /** Its message is for the learner. */
 export class RefusedFile extends Error {}
-
-type CourseOutline = Pick<Course, 'title' | 'lessons' | 'projects'>;
 
 const CHOOSE = 'Choose the file that "Download a backup" gave you: its name ends in .json.';
 
@@ -81,7 +80,7 @@ function parse<T>(schema: v.GenericSchema<unknown, T>, value: unknown, reason: s
   return result.output;
 }
 
-export function toRestorable(value: unknown, course: CourseOutline): Restorable {
+export function toRestorable(value: unknown, course: Course): Restorable {
   if (isNotebook(value)) return fromNotebook(value, course);
   const backup = asRecord(value);
   if (backup.format !== BACKUP_FORMAT) {
@@ -158,7 +157,7 @@ function checkVersion({ version }: Record<string, unknown>, known: number): void
 }
 
 /** A course may be renamed, or have its lessons changed, and still take its own backups. */
-function checkCourse(theirs: unknown, ours: CourseOutline): void {
+function checkCourse(theirs: unknown, ours: Course): void {
   const { title, lessons } = parse(CourseSchema, theirs, 'it does not say which course it is from');
   if (title !== ours.title && !ours.lessons.some(({ id }) => lessons.includes(id))) {
     throw new RefusedFile(
@@ -167,15 +166,11 @@ function checkCourse(theirs: unknown, ours: CourseOutline): void {
   }
 }
 
-export function lessonOf(notebook: Notebook, { lessons, projects }: CourseOutline) {
-  return [...lessons, ...projects].find(({ id }) => id === notebook.metadata.looplab?.id);
-}
-
 /** One lesson, as "Download this lesson" saves it. */
-function fromNotebook(notebook: Notebook, course: CourseOutline): Restorable {
-  const lesson = lessonOf(notebook, course);
+function fromNotebook(notebook: Notebook, course: Course): Restorable {
+  const lesson = lessonWithId(course, notebook.metadata.looplab?.id);
   if (!lesson) throw new RefusedFile(`This notebook is not a lesson of this course. ${CHOOSE}`);
-  const item = { path: `${lesson.id}.ipynb`, ...notebookFile(untrusted(notebook)) };
+  const item = { path: lessonPath(lesson.id), ...notebookFile(untrusted(notebook)) };
   return { progress: toProgress({}), items: [item], copies: [] };
 }
 

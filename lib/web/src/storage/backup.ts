@@ -30,7 +30,7 @@ function exportable<T extends Item>(item: T): T {
 }
 
 async function storedWork(): Promise<{ items: Item[]; copies: Copy[] }> {
-  const files = [...(await readFiles()).values()];
+  const files = await readFiles();
   const databases = [...(await readAll<Uint8Array>('databases'))];
   const items = [
     ...files.map(({ path, type, format, content }) => ({ path, type, format, content })),

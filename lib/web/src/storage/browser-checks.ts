@@ -38,7 +38,7 @@ export function probePython(): Condition {
   return { id: 'python', title: 'Running Python', ...finding };
 }
 
-export function probeStackSwitching(): Condition {
+function probeStackSwitching(): Condition {
   const present = typeof WebAssembly === 'object' && 'Suspending' in WebAssembly;
   const finding = present
     ? fine('This browser has WebAssembly stack switching (JSPI).')

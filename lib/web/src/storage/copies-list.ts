@@ -1,19 +1,18 @@
 /** The "Earlier copies" part of the dialog: look at a copy, go back to it, download or delete it. */
 
-import { h } from '../ui/dom';
-import { loadCourse, type Lesson } from '../shared/site';
+import { dateAndTime } from '../shared/format';
+import { lessonAt, loadCourse, type Course } from '../shared/site';
+import { confirmAction } from '../ui/dialog';
+import { button, h } from '../ui/dom';
 import { putBack } from './backup';
 import { COPY_REASONS, deleteCopy, listCopies, type Copy } from './copies';
-import { confirmAction } from '../ui/dialog';
 import { downloadItem } from './download';
 import { editedCells, isNotebook, sourceOf } from './notebooks';
-import { Report } from './status-line';
+import { Report } from './report';
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
-function titleOf({ type, path }: Copy, lessons: readonly Lesson[]): string {
+function titleOf({ type, path }: Copy, course: Course | null): string {
   if (type === 'database') return `Database "${path}"`;
-  return lessons.find(({ id }) => `${id}.ipynb` === path)?.title ?? path;
+  return lessonAt(course, path)?.title ?? path;
 }
 
 function editsIn({ content }: Copy): HTMLElement | null {
@@ -42,34 +41,28 @@ export class CopiesList {
       loadCourse().catch(() => null),
     ]);
     copies.sort((a, b) => Number(b.path === this.first) - Number(a.path === this.first));
-    const lessons = course ? [...course.lessons, ...course.projects] : [];
+    const rows = copies.map((copy) => this.row(copy, titleOf(copy, course)));
     const why = 'Whatever a reset, an update or a restore replaces is kept here.';
     this.list.replaceChildren(
       h('p', { class: 'muted' }, why, copies.length === 0 && ' There is nothing yet.'),
-      ...(copies.length ? [h('ul', null, copies.map(this.row.bind(this, lessons)))] : []),
+      rows.length > 0 ? h('ul', null, rows) : '',
     );
   }
 
-  private row(lessons: readonly Lesson[], copy: Copy): HTMLElement {
-    const title = titleOf(copy, lessons);
-    const button = (label: string, onclick: () => unknown): HTMLElement =>
-      h('button', { class: 'button small', onclick }, label);
+  private row(copy: Copy, title: string): HTMLElement {
+    const small = (label: string, run: () => unknown) => button(label, run, 'button small');
     return h(
       'li',
       null,
       h('strong', null, title),
-      h(
-        'p',
-        { class: 'muted' },
-        `${COPY_REASONS[copy.reason]}, ${WHEN.format(new Date(copy.saved))}`,
-      ),
+      h('p', { class: 'muted' }, `${COPY_REASONS[copy.reason]}, ${dateAndTime(copy.saved)}`),
       editsIn(copy),
       h(
         'div',
         { class: 'row' },
-        copy.reason !== 'unreadable' && button('Go back to this', () => this.goBack(copy, title)),
-        button('Download', () => downloadItem(copy)),
-        button('Delete', () => this.remove(copy, title)),
+        copy.reason !== 'unreadable' && small('Go back to this', () => this.goBack(copy, title)),
+        small('Download', () => downloadItem(copy)),
+        small('Delete', () => this.remove(copy, title)),
       ),
     );
   }

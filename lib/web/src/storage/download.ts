@@ -1,23 +1,14 @@
-/** Handing the learner a file. */
+/** Saved work as downloads, with the key taken out. */
 
-import { h } from '../ui/dom';
-import { loadCourse } from '../shared/site';
-import { makeBackup, withoutKey } from './backup';
 import { fromBase64 } from '../shared/base64';
+import { loadCourse } from '../shared/site';
+import { download } from '../ui/files';
+import { makeBackup, withoutKey } from './backup';
 import type { Item } from './copies';
-
-export function download(
-  name: string,
-  content: BlobPart | Uint8Array,
-  type = 'application/octet-stream',
-): void {
-  const href = URL.createObjectURL(new Blob([content as BlobPart], { type }));
-  h('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+import { baseName } from './paths';
 
 export function downloadItem({ type, path, format, content }: Item): void {
-  const name = path.slice(path.lastIndexOf('/') + 1) + (type === 'database' ? '.sqlite' : '');
+  const name = baseName(path) + (type === 'database' ? '.sqlite' : '');
   const text = typeof content === 'string' ? content : JSON.stringify(content, null, 1);
   const body = format === 'base64' ? fromBase64(text) : withoutKey(text);
   download(name, body);

@@ -1,7 +1,8 @@
 /** Saved notebooks, and files that the learner's Python wrote, in JupyterLite's own records. */
 
 import { base64Size } from '../shared/base64';
-import { readAll, readOne, writeIf } from './stores';
+import { baseName } from './paths';
+import { readOne, withStore, writeIf } from './stores';
 
 export interface FileContent {
   type: 'notebook' | 'file' | 'directory';
@@ -34,8 +35,17 @@ export function readFile(path: string): Promise<StoredFile | undefined> {
   return readOne<StoredFile>('files', path);
 }
 
-export function readFiles(): Promise<Map<string, StoredFile>> {
-  return readAll<StoredFile>('files');
+/** Only the records whose paths are `wanted` are read, as any of them may be large. */
+export function readFiles(wanted: (path: string) => boolean = () => true): Promise<StoredFile[]> {
+  return withStore('files', async (db) => {
+    const { store } = db.transaction('files');
+    const paths = ((await store.getAllKeys()) as string[]).filter(wanted);
+    return Promise.all(paths.map((path) => store.get(path) as Promise<StoredFile>));
+  });
+}
+
+export function totalSize(files: readonly FileContent[]): number {
+  return files.reduce((sum, file) => sum + sizeOf(file), 0);
 }
 
 export function sizeOf({ format, content }: FileContent): number {
@@ -50,7 +60,7 @@ export function toRecord(path: string, file: FileContent, time: string): StoredF
     format,
     content,
     path,
-    name: path.slice(path.lastIndexOf('/') + 1),
+    name: baseName(path),
     created: time,
     last_modified: time,
     mimetype: MIME_TYPES[format],

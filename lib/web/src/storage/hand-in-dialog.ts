@@ -1,13 +1,13 @@
 /** The "Hand in" dialog: a name in, one file out. */
 
-import { lessonWithId, loadCourse, type Course } from '../shared/site';
+import { lessonAt, loadCourse, type Course } from '../shared/site';
 import { showDialog } from '../ui/dialog';
 import { h } from '../ui/dom';
-import { download } from './download';
+import { download } from '../ui/files';
 import { handInFileName, makeHandIn, type HandIn } from './hand-in';
 import { isEdited, isNotebook } from './notebooks';
-import { nameOf } from './own-notebooks';
-import { Report } from './status-line';
+import { notebookName } from './paths';
+import { Report } from './report';
 
 const NOTHING_YET =
   'This browser holds no lesson that you have changed, so no file was made. If you worked on ' +
@@ -15,9 +15,7 @@ const NOTHING_YET =
 
 function changedLessons({ backup }: HandIn, course: Course): string[] {
   const changed = backup.items.filter(({ content }) => isNotebook(content) && isEdited(content));
-  return changed.map(
-    ({ path }) => lessonWithId(course, path.replace(/\.ipynb$/, ''))?.title ?? nameOf(path),
-  );
+  return changed.map(({ path }) => lessonAt(course, path)?.title ?? notebookName(path));
 }
 
 async function handIn(student: string): Promise<string> {

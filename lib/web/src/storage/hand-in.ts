@@ -7,8 +7,8 @@ import type { Item } from './copies';
 import { isNotebook } from './notebooks';
 import { withoutKeys, withTextChanged } from './without-keys';
 
-export const HAND_IN_FORMAT = 'looplab-hand-in';
-export const HAND_IN_VERSION = 1;
+const HAND_IN_FORMAT = 'looplab-hand-in';
+const HAND_IN_VERSION = 1;
 
 export interface HandIn {
   format: typeof HAND_IN_FORMAT;

@@ -3,11 +3,12 @@
 import { unzipSync, type UnzipFileInfo } from 'fflate';
 
 import { MAX_FILES_BYTES, MAX_FILES_MEGABYTES } from '../shared/file-changes';
+import { megabytes } from '../shared/format';
 import { asRecord } from '../shared/json';
 import { BACKUP_FORMAT, parseJsonFile, RefusedFile } from './backup-file';
 import { isNotebook, type Notebook } from './notebooks';
-import { nameOf, usableName } from './own-notebooks';
-import { megabytes } from './working-folder';
+import { usableName } from './own-notebooks';
+import { notebookName } from './paths';
 
 export const MAX_FILES = 1000;
 
@@ -124,7 +125,7 @@ export async function readIncoming(dropped: readonly Dropped[]): Promise<Parcel[
     const entries = sharedEntries(path, bytes);
     unpacked.take(entries?.map(({ originalSize }) => originalSize) ?? [bytes.length]);
     if (entries) {
-      const name = usableName(nameOf(path).replace(ZIP, '')).replace(/^\.+/, '-');
+      const name = usableName(notebookName(path).replace(ZIP, '')).replace(/^\.+/, '-');
       parcels.push(toParcel(Object.entries(unzip(path, bytes, isWanted)), name));
     } else {
       loose.push([path, bytes]);

@@ -1,11 +1,12 @@
 /** Notebooks that the learner made or was sent. None is ever written over. */
 
-import { siteRoot } from '../shared/site';
+import { megabytes } from '../shared/format';
+import { siteUrl } from '../shared/site';
 import { RefusedFile } from './backup-file';
-import { notebookFile, readFile, sizeOf, toRecord, type StoredFile } from './files';
+import { notebookFile, readFile, readFiles, toRecord, totalSize, type StoredFile } from './files';
 import { untrusted, type Notebook, type NotebookCell } from './notebooks';
-import { inTransaction, withStore, type Records } from './stores';
-import { isOwnNotebook, megabytes, OWN_NOTEBOOKS } from './working-folder';
+import { isOwnNotebook, notebookName, ownNotebookPath } from './paths';
+import { inTransaction, type Records } from './stores';
 
 export const LONGEST_NAME = 80;
 /** With the most that files may take, this leaves room in a backup. */
@@ -14,29 +15,20 @@ export const MAX_NOTEBOOKS_MEGABYTES = 50;
 const NOT_IN_A_NAME = /[/\\:*?"<>|%\p{Cc}]/gu;
 const KERNELSPEC = { display_name: 'Python (Pyodide)', language: 'python', name: 'python' };
 
-export const pathOf = (name: string): string => `${OWN_NOTEBOOKS}${name}.ipynb`;
-
-export const nameOf = (path: string): string => path.replace(/^.*\/|\.ipynb$/gi, '');
-
 export function addressOf(path: string): string {
   const query = encodeURIComponent(path).replaceAll('%2F', '/');
-  return new URL(`app/notebooks/index.html?path=${query}`, siteRoot()).href;
+  return siteUrl(`app/notebooks/index.html?path=${query}`);
 }
 
 /** The last changed comes first. */
 export async function listOwnNotebooks(): Promise<StoredFile[]> {
-  const files = await withStore('files', async (db) => {
-    const { store } = db.transaction('files');
-    const paths = ((await store.getAllKeys()) as string[]).filter(isOwnNotebook);
-    return Promise.all(paths.map((path) => store.get(path) as Promise<StoredFile>));
-  });
+  const files = await readFiles(isOwnNotebook);
   return files.sort((a, b) => b.last_modified.localeCompare(a.last_modified));
 }
 
 export async function requireRoomFor(contents: readonly unknown[]): Promise<void> {
   if (contents.length === 0) return;
-  const all = [...(await listOwnNotebooks()), ...contents.map(notebookFile)];
-  const bytes = all.reduce((sum, file) => sum + sizeOf(file), 0);
+  const bytes = totalSize([...(await listOwnNotebooks()), ...contents.map(notebookFile)]);
   if (bytes <= MAX_NOTEBOOKS_MEGABYTES * 1e6) return;
   throw new RefusedFile(
     `Your notebooks would take ${megabytes(bytes)}. The limit is ${MAX_NOTEBOOKS_MEGABYTES} MB, so delete some first.`,
@@ -68,7 +60,7 @@ export function usableName(text: string): string {
 }
 
 async function putNew(records: Records, name: string, content: unknown): Promise<string> {
-  const path = pathOf(name);
+  const path = ownNotebookPath(name);
   if (await records.get(path)) throw new RefusedFile(`You have a notebook called “${name}”.`);
   await records.put(path, toRecord(path, notebookFile(content), new Date().toISOString()));
   return path;
@@ -78,7 +70,8 @@ async function putNew(records: Records, name: string, content: unknown): Promise
 export async function putBeside(records: Records, title: string, content: unknown) {
   const wanted = usableName(title);
   let name = wanted;
-  for (let number = 2; await records.get(pathOf(name)); number++) name = `${wanted} ${number}`;
+  for (let number = 2; await records.get(ownNotebookPath(name)); number++)
+    name = `${wanted} ${number}`;
   return putNew(records, name, content);
 }
 
@@ -109,13 +102,14 @@ export function adopted(notebook: Notebook, folder: string): Notebook {
 
 async function stored(records: Records, path: string): Promise<StoredFile> {
   const file = (await records.get(path)) as StoredFile | undefined;
-  if (!file) throw new RefusedFile(`“${nameOf(path)}” has been renamed or deleted meanwhile.`);
+  if (!file)
+    throw new RefusedFile(`“${notebookName(path)}” has been renamed or deleted meanwhile.`);
   return file;
 }
 
 export async function renameNotebook(path: string, typed: string): Promise<string> {
   const name = typedName(typed);
-  if (pathOf(name) === path) return path;
+  if (ownNotebookPath(name) === path) return path;
   return inTransaction('files', async (records) => {
     const renamed = await putNew(records, name, (await stored(records, path)).content);
     await records.delete(path);
@@ -126,7 +120,7 @@ export async function renameNotebook(path: string, typed: string): Promise<strin
 export async function duplicateNotebook(path: string): Promise<string> {
   await requireRoomFor([(await readFile(path))?.content]);
   return inTransaction('files', async (records) =>
-    putBeside(records, `${nameOf(path)} copy`, (await stored(records, path)).content),
+    putBeside(records, `${notebookName(path)} copy`, (await stored(records, path)).content),
   );
 }
 

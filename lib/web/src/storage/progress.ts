@@ -2,8 +2,9 @@
 
 import * as v from 'valibot';
 
-import { storageName, type Lesson } from '../shared/site';
 import { asRecord, parseJson } from '../shared/json';
+import { storageName, type Lesson } from '../shared/site';
+import { getStored, setStored } from '../shared/web-storage';
 
 export const PROGRESS_VERSION = 1;
 
@@ -83,11 +84,7 @@ export function toProgress(value: unknown): Progress {
 }
 
 function storedValue(): unknown {
-  try {
-    return parseJson(localStorage.getItem(storageName('progress')) ?? '');
-  } catch {
-    return undefined; // Storage is blocked.
-  }
+  return parseJson(getStored('progress'));
 }
 
 export function readProgress(): Progress {
@@ -97,16 +94,9 @@ export function readProgress(): Progress {
 function change(edit: (progress: Progress) => void): void {
   const progress = readProgress();
   edit(progress);
-  unstored = progress;
   // What a newer version of the site wrote is not ours to rewrite.
-  if (!(Number(asRecord(storedValue()).version) > PROGRESS_VERSION)) {
-    try {
-      localStorage.setItem(storageName('progress'), JSON.stringify(progress));
-      unstored = null;
-    } catch {
-      // Full or blocked; progressIsStored() tells the page.
-    }
-  }
+  const isNewer = Number(asRecord(storedValue()).version) > PROGRESS_VERSION;
+  unstored = !isNewer && setStored('progress', JSON.stringify(progress)) ? null : progress;
   window.dispatchEvent(new Event(CHANGED));
 }
 
@@ -154,24 +144,18 @@ export function mergeProgress(other: Progress): void {
   });
 }
 
-/** Calls `listener` after a change in this tab or another. Returns a function that stops it. */
-export function onProgressChange(listener: () => void): () => void {
+/** Calls `listener` after a change in this tab or another. */
+export function onProgressChange(listener: () => void, signal?: AbortSignal): void {
   const onStorage = ({ key }: StorageEvent): void => {
     if (key === null || key === storageName('progress')) listener();
   };
-  window.addEventListener(CHANGED, listener);
-  window.addEventListener('storage', onStorage);
-  return () => {
-    window.removeEventListener(CHANGED, listener);
-    window.removeEventListener('storage', onStorage);
-  };
+  window.addEventListener(CHANGED, listener, { signal });
+  window.addEventListener('storage', onStorage, { signal });
 }
 
 /** A lesson is done when its required checks have passed; with none, when it was read through. */
-export function lessonProgress(
-  lesson: Pick<Lesson, 'id' | 'exercises'>,
-  progress = readProgress(),
-): LessonProgress {
+export function lessonProgress(lesson: Pick<Lesson, 'id' | 'exercises'>): LessonProgress {
+  const progress = readProgress();
   const count = (optional: boolean): [number, number] => {
     const group = lesson.exercises.filter((exercise) => exercise.optional === optional);
     return [group.filter(({ name }) => name in progress.passed).length, group.length];
@@ -187,11 +171,11 @@ export function lessonProgress(
 /** The first unfinished lesson from the one last worked on; undefined when all are done. */
 export function lessonToContinue<L extends Pick<Lesson, 'id' | 'exercises'>>(
   lessons: readonly L[],
-  progress = readProgress(),
 ): L | undefined {
+  const progress = readProgress();
   const times = lessons.map(({ id }) => progress.started[id] ?? progress.finished[id] ?? '');
   const latest = times.indexOf(times.reduce((a, b) => (b > a ? b : a), ''));
   return [...lessons.slice(latest), ...lessons.slice(0, latest)].find(
-    (lesson) => lessonProgress(lesson, progress).state !== 'done',
+    (lesson) => lessonProgress(lesson).state !== 'done',
   );
 }

@@ -1,25 +1,26 @@
 /** "Restore from a file": a backup goes in place, and someone else's notebook goes beside. */
 
-import { loadCourse, type Course } from '../shared/site';
+import { counted } from '../shared/format';
+import { lessonWithId, loadCourse, type Course } from '../shared/site';
 import { chooseAction } from '../ui/dialog';
 import type { Child } from '../ui/dom';
 import { addToWorkbench } from './adding';
 import { restoreBackup } from './backup';
-import { lessonOf, readJson, toRestorable, type Restorable } from './backup-file';
+import { readJson, toRestorable, type Restorable } from './backup-file';
 import { readFile } from './files';
 import { holdsNotebook } from './incoming';
 import { holdsWork, isNotebook, workIn, type Notebook } from './notebooks';
 import { openLesson } from './open-lesson';
-import { nameOf } from './own-notebooks';
-import { count, describeAdded } from './status-line';
+import { lessonPath, notebookName } from './paths';
+import { describeAdded } from './report';
 import { askToPersist } from './stores';
 
 function describeRestore({ items, progress }: Restorable, replaced: number): string {
   const parts = [
     ...['notebook', 'database', 'file'].map((kind) =>
-      count(items.filter(({ type }) => type === kind).length, kind),
+      counted(items.filter(({ type }) => type === kind).length, kind),
     ),
-    count(Object.keys(progress.passed).length, 'passed check'),
+    counted(Object.keys(progress.passed).length, 'passed check'),
   ].filter((part) => !part.startsWith('0 '));
   if (parts.length === 0) return 'That backup holds no notebooks or passed checks.';
   const kept = replaced > 0 ? ' What they replaced is under Earlier copies.' : '';
@@ -28,9 +29,9 @@ function describeRestore({ items, progress }: Restorable, replaced: number): str
 
 /** Asks only where the file would take the place of the learner's work. Undefined cancels. */
 async function placeFor(notebook: Notebook, course: Course) {
-  const lesson = lessonOf(notebook, course);
+  const lesson = lessonWithId(course, notebook.metadata.looplab?.id);
   if (!lesson) return 'beside';
-  const path = `${lesson.id}.ipynb`;
+  const path = lessonPath(lesson.id);
   const unsaved = await openLesson()?.flush();
   const mine = (openLesson()?.path === path && unsaved) || (await readFile(path))?.content;
   if (!isNotebook(mine) || !holdsWork(mine) || workIn(mine) === workIn(notebook)) return 'in-place';
@@ -51,7 +52,7 @@ export async function restoreFile(file: File): Promise<Child> {
   const place = isNotebook(value) ? await placeFor(value, course) : 'in-place';
   if (!place) return '';
   if (place === 'beside')
-    return addBeside(`${nameOf(file.name.replace(/\.(json|txt)$/i, ''))}.ipynb`);
+    return addBeside(`${notebookName(file.name.replace(/\.(json|txt)$/i, ''))}.ipynb`);
   const backup = toRestorable(value, course);
   const replaced = await restoreBackup(backup);
   void askToPersist();

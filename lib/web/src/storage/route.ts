@@ -1,22 +1,16 @@
 /** The route through the course that the learner chose on the home page. */
 
-import { storageName, type Course, type Lesson } from '../shared/site';
+import { asRecord, parseJson } from '../shared/json';
+import type { Course, Lesson } from '../shared/site';
+import { getStored, setStored } from '../shared/web-storage';
 
+/** Without storage, Next follows the whole course. */
 export function chooseRoute(title: string): void {
-  try {
-    localStorage.setItem(storageName('route'), JSON.stringify({ version: 1, title }));
-  } catch {
-    // Without storage, Next follows the whole course.
-  }
+  setStored('route', JSON.stringify({ version: 1, title }));
 }
 
 export function chosenRoute(): string | undefined {
-  try {
-    return (JSON.parse(localStorage.getItem(storageName('route')) ?? '') as { title?: string })
-      .title;
-  } catch {
-    return undefined;
-  }
+  return asRecord(parseJson(getStored('route'))).title as string | undefined;
 }
 
 /** A route's lessons in its order, or all of them if the course has no such route. */

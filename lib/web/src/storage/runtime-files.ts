@@ -2,6 +2,7 @@
 
 import type { StartupFiles } from '../boot/prefetch';
 import { siteRoot } from '../shared/site';
+import { baseName } from './paths';
 
 const PATIENCE_MS = 30_000;
 
@@ -13,7 +14,7 @@ const REQUIRED_TYPES: [RegExp, RegExp, string][] = [
 
 class FileProblem extends Error {
   constructor(url: URL, what: string) {
-    super(`${url.pathname.slice(url.pathname.lastIndexOf('/') + 1)} ${what}.`);
+    super(`${baseName(url.pathname)} ${what}.`);
   }
 }
 

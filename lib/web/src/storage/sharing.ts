@@ -5,6 +5,7 @@ import { zipSync } from 'fflate';
 import { toBase64 } from '../shared/base64';
 import { notebookFile, type StoredFile } from './files';
 import { sourceOf, type Notebook } from './notebooks';
+import { foldersAbove } from './paths';
 import { usableName } from './own-notebooks';
 import { readAll } from './stores';
 import { bytesOf, readWorkingFolder, recordOf } from './working-folder';
@@ -33,10 +34,10 @@ export async function shareableFiles(folder: string): Promise<StoredFile[]> {
 
 /** Whether the code has this file's path, or a folder above it, as a string or a pattern's start. */
 function isMentioned(path: string, source: string): boolean {
-  const parts = path.split('/');
-  const folders = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join('/'));
   const endings = ['"', "'", '/"', "/'", '/*', '/{'];
-  const texts = [path, ...folders].flatMap((name) => endings.map((ending) => name + ending));
+  const texts = [path, ...foldersAbove(path)].flatMap((name) =>
+    endings.map((ending) => name + ending),
+  );
   return texts.some((text) => ['"', "'", '/'].some((start) => source.includes(start + text)));
 }
 

@@ -4,10 +4,10 @@ import { openDB, type IDBPDatabase } from 'idb';
 
 import { siteRoot, storageName } from '../shared/site';
 
-export type StoreName = 'files' | 'databases' | 'copies';
+type StoreName = 'files' | 'databases' | 'copies';
 
 /** Notebooks and files live where JupyterLite keeps them. */
-export function databaseName(store: StoreName): string {
+function databaseName(store: StoreName): string {
   return store === 'files'
     ? `JupyterLite Storage - ${siteRoot().pathname}app/`
     : storageName(store);
@@ -133,10 +133,10 @@ export function describeStorageError(error: unknown): string {
 }
 
 /** Asks the browser not to clear the site's storage when space is short. It may say no. */
-export async function askToPersist(): Promise<boolean> {
+export async function askToPersist(): Promise<void> {
   try {
-    return (await navigator.storage.persisted()) || (await navigator.storage.persist());
+    if (!(await navigator.storage.persisted())) await navigator.storage.persist();
   } catch {
-    return false; // Plain http has no navigator.storage.
+    // Plain http has no navigator.storage.
   }
 }

@@ -1,23 +1,20 @@
 /** The "My work" dialog: back up, restore, earlier copies, clear. */
 
-import { h } from '../ui/dom';
+import { confirmAction, showDialog } from '../ui/dialog';
+import { button, h } from '../ui/dom';
+import { filePicker } from '../ui/files';
 import { clearWork } from './clear';
 import { CopiesList } from './copies-list';
-import { confirmAction, showDialog } from '../ui/dialog';
 import { downloadBackup } from './download';
+import { Report } from './report';
 import { restoreFile } from './restoring';
-import { Report } from './status-line';
 
 function backupSection(afterRestore: () => Promise<void>): HTMLElement {
   const report = new Report();
   const backUp = () => report.on(async () => `Your backup is ${await downloadBackup()}.`);
-  const picker = h('input', { type: 'file', accept: '.json,.ipynb,.txt,.zip', hidden: true });
-  picker.onchange = async () => {
-    const file = picker.files?.[0];
-    if (!file) return;
-    await report.on(() => restoreFile(file).finally(afterRestore));
-    picker.value = ''; // Or choosing the same file again would do nothing.
-  };
+  const picker = filePicker({ accept: '.json,.ipynb,.txt,.zip' }, ([file]) =>
+    report.on(() => restoreFile(file).finally(afterRestore)),
+  );
   return h(
     'section',
     null,
@@ -30,27 +27,25 @@ function backupSection(afterRestore: () => Promise<void>): HTMLElement {
     h(
       'div',
       { class: 'row' },
-      h('button', { class: 'button primary', onclick: backUp }, 'Download a backup'),
-      h('button', { class: 'button', onclick: () => picker.click() }, 'Restore from a file'),
+      button('Download a backup', backUp, 'button primary'),
+      button('Restore from a file', () => picker.click()),
       picker,
     ),
     report.node,
   );
 }
 
-/** Asks first; then clears and reloads. Gives an empty sentence, for a `Report`. */
-export async function clearAfterAsking(): Promise<string> {
+/** Asks first; then clears and reloads. */
+export async function clearAfterAsking(): Promise<void> {
   const sure = await confirmAction(
     'Clear your work and key?',
     'Your notebooks, files, progress, databases, earlier copies, model settings and API key will be ' +
       'removed from this browser. Only a backup that you have downloaded can bring the work back.',
     'Clear everything',
   );
-  if (sure) {
-    await clearWork();
-    location.reload();
-  }
-  return '';
+  if (!sure) return;
+  await clearWork();
+  location.reload();
 }
 
 function clearSection(): HTMLElement {
@@ -60,16 +55,12 @@ function clearSection(): HTMLElement {
     null,
     h('h3', null, 'On a shared computer'),
     h('p', { class: 'muted' }, 'Download a backup first. Then leave nothing for the next person.'),
-    h(
-      'button',
-      { class: 'button danger', onclick: () => report.on(clearAfterAsking) },
-      'Clear my work and key',
-    ),
+    button('Clear my work and key', () => report.on(clearAfterAsking), 'button danger'),
     report.node,
   );
 }
 
-export function showWorkDialog({ copiesOf }: { copiesOf?: string }): void {
+export function showWorkDialog(copiesOf?: string): void {
   const copies = new CopiesList(copiesOf);
   showDialog(
     'My work',

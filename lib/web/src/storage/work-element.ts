@@ -1,13 +1,13 @@
-/** The buttons `<looplab-work>` and `<looplab-hand-in>`, which open dialogs. Attribute: `label`. */
+/** The buttons `<looplab-work>` and `<looplab-hand-in>`, which open dialogs. */
 
 import controls from '../ui/controls.css';
-import { h } from '../ui/dom';
+import { button, h } from '../ui/dom';
 import { followClearing } from './clear';
 
 /** `copiesOf` is a file whose earlier copies are shown first. */
-export async function openMyWork(options: { copiesOf?: string } = {}): Promise<void> {
+export async function openMyWork(copiesOf?: string): Promise<void> {
   const { showWorkDialog } = await import('./work-dialog');
-  showWorkDialog(options);
+  showWorkDialog(copiesOf);
 }
 
 export async function openHandIn(): Promise<void> {
@@ -20,15 +20,12 @@ function defineButton(tag: string, label: string, open: () => Promise<void>): vo
     connectedCallback(): void {
       followClearing();
       if (this.shadowRoot) return;
-      const button = h(
-        'button',
-        { class: 'button', part: 'button', 'aria-haspopup': 'dialog', onclick: () => open() },
-        this.getAttribute('label') ?? label,
-      );
-      this.attachShadow({ mode: 'open' }).append(h('style', null, controls), button);
+      const opener = button(label, open);
+      opener.setAttribute('aria-haspopup', 'dialog');
+      this.attachShadow({ mode: 'open' }).append(h('style', null, controls), opener);
     }
   }
-  if (!customElements.get(tag)) customElements.define(tag, DialogButton);
+  customElements.define(tag, DialogButton);
 }
 
 defineButton('looplab-work', 'My work', openMyWork);

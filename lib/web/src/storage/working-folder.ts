@@ -2,51 +2,24 @@
 
 import { fromBase64, toBase64 } from '../shared/base64';
 import { FOLDER, MAX_FILES_MEGABYTES, type Content } from '../shared/file-changes';
-import { loadCourse } from '../shared/site';
-import { toRecord, type FileContent, type StoredFile } from './files';
-import { inTransaction, withStore } from './stores';
+import { readFiles, toRecord, type FileContent, type StoredFile } from './files';
+import { notebookPaths } from './paths';
+import { inTransaction } from './stores';
 
 export const OVER_THE_LIMIT = `Your files would take more than ${MAX_FILES_MEGABYTES} MB, the limit.`;
-
-/** Rounded up, so that what is over a limit never reads as equal to it. */
-export function megabytes(bytes: number): string {
-  return `${Math.ceil(bytes / 1e5) / 10} MB`;
-}
-
-/** The learner's own notebooks are kept apart, so that no later lesson can take one's name. */
-export const OWN_NOTEBOOKS = 'notebooks/';
-
-export function isOwnNotebook(path: string): boolean {
-  return path.startsWith(OWN_NOTEBOOKS) && /^[^/]+\/[^/]+\.ipynb$/.test(path);
-}
-
-export function joined(folder: string, path: string): string {
-  return folder ? `${folder}/${path}` : path;
-}
-
-/** Gives a test for the paths under which notebooks are saved. */
-export async function notebookPaths(): Promise<(path: string) => boolean> {
-  const course = await loadCourse().catch(() => null);
-  const lessons = [...(course?.lessons ?? []), ...(course?.projects ?? [])];
-  return (path) => isOwnNotebook(path) || lessons.some(({ id }) => path === `${id}.ipynb`);
-}
 
 /** Files and folders, by path. */
 export async function readWorkingFolder(): Promise<StoredFile[]> {
   const isNotebookPath = await notebookPaths();
-  return withStore('files', async (db) => {
-    const { store } = db.transaction('files');
-    const paths = ((await store.getAllKeys()) as string[]).filter((path) => !isNotebookPath(path));
-    return Promise.all(paths.map((path) => store.get(path) as Promise<StoredFile>));
-  });
+  return readFiles((path) => !isNotebookPath(path));
 }
 
 /** Deletes a file, or a folder with all that it holds. */
 export async function deleteFromFolder(path: string): Promise<void> {
   const paths = (await readWorkingFolder()).map((file) => file.path);
-  const doomed = paths.filter((each) => each === path || each.startsWith(`${path}/`));
+  const within = paths.filter((each) => each === path || each.startsWith(`${path}/`));
   await inTransaction('files', (records) =>
-    Promise.all(doomed.map((each) => records.delete(each))),
+    Promise.all(within.map((each) => records.delete(each))),
   );
 }
 

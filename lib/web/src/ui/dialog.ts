@@ -1,7 +1,7 @@
 /** Modal dialogs, on the browser's own `<dialog>`, which traps focus and gives it back. */
 
-import { h, type Child } from './dom';
 import styles from './dialog.css';
+import { button, h, type Child } from './dom';
 
 export function showDialog(title: string, ...body: Child[]): HTMLDialogElement {
   // Jupyter's key bindings must not act on keys pressed in here.
@@ -31,12 +31,12 @@ export function chooseAction<Answer extends string>(
   text: string,
   actions: Record<Answer, string>,
 ): Promise<Answer | undefined> {
-  const answer = (value: string) => () => dialog.close(value);
-  const buttons = Object.entries<string>(actions).map(([value, label]) =>
-    h('button', { class: 'button', onclick: answer(value) }, label),
+  const buttons = Object.entries<string>(actions).map(([answer, label]) =>
+    button(label, () => dialog.close(answer)),
   );
   buttons.at(-1)?.classList.add('primary');
-  const cancel = h('button', { class: 'button', autofocus: true, onclick: answer('') }, 'Cancel');
+  const cancel = button('Cancel', () => dialog.close(''));
+  cancel.autofocus = true;
   const dialog = showDialog(
     title,
     h('p', null, text),

@@ -27,6 +27,11 @@ export function h(tag: string, attributes?: Attributes | null, ...children: Chil
   return fill(document.createElement(tag), { ...defaults, ...attributes }, children);
 }
 
+/** A button that submits no form. */
+export function button(label: Child, onclick: () => unknown, style = 'button'): HTMLButtonElement {
+  return h('button', { type: 'button', class: style, onclick: () => onclick() }, label);
+}
+
 /** `h` for SVG elements. */
 export function svg<Tag extends keyof SVGElementTagNameMap>(
   tag: Tag,

@@ -1,15 +1,16 @@
 /** Typesets the maths in rendered prose. The typesetter is fetched only if there is some. */
 
 import { pattern } from '../../../looplab_site/course/math.json';
+import { AS_WRITTEN, h } from './dom';
 
 const MATH = new RegExp(pattern, 'g');
-const AS_WRITTEN = 'code, pre, kbd, math, script, style, textarea, .math';
+const NOT_PROSE = 'code, pre, kbd, math, script, style, textarea, .math';
 
 function textsIn(root: Node): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
   while (walker.nextNode()) texts.push(walker.currentNode as Text);
-  return texts.filter((text) => !text.parentElement?.closest(AS_WRITTEN));
+  return texts.filter((text) => !text.parentElement?.closest(NOT_PROSE));
 }
 
 /** Puts each formula of a text in an element of its own. */
@@ -18,8 +19,7 @@ function formulasIn(text: Text): HTMLElement[] {
   return [...text.data.matchAll(MATH)].reverse().map(({ 0: written, index }) => {
     const source = text.splitText(index);
     source.splitText(written.length);
-    const formula = Object.assign(document.createElement('span'), { className: 'math' });
-    formula.setAttribute('translate', 'no');
+    const formula = h('span', { class: 'math', ...AS_WRITTEN });
     source.replaceWith(formula);
     formula.append(source);
     return formula;

@@ -1,6 +1,6 @@
 /** Banners between the header and the lesson. */
 
-import { h } from './dom';
+import { button, h } from './dom';
 
 export interface Notice {
   /** A later notice with the same id takes this one's place. */
@@ -32,9 +32,7 @@ export function showNotice(notice: Notice): void {
     hideNotice(id);
     onDismiss?.();
   };
-  const buttons = actions.map(({ label, run }) =>
-    h('button', { class: 'll-button', onclick: () => run() }, label),
-  );
+  const buttons = actions.map(({ label, run }) => button(label, run, 'll-button'));
   const node = h(
     'div',
     { class: `ll-notice ll-${tone}`, 'data-notice': id },

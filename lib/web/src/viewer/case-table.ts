@@ -1,8 +1,9 @@
 /** An eval as a table of cases. Each of a row's runs opens in the diagram below. */
 
-import { AS_WRITTEN, type Child, h } from '../ui/dom';
-import { type Trial, sectionsOf } from './cases';
-import { counted, number } from './numbers';
+import { counted, number } from '../shared/format';
+import { AS_WRITTEN, button, h, type Child } from '../ui/dom';
+import { withCode } from '../ui/inline-code';
+import { sectionsOf, type Trial } from './cases';
 import { remark } from './panels/view';
 
 const MARKS = {
@@ -44,29 +45,16 @@ export class CaseTable {
     const focused = this.element.querySelector<HTMLElement>(':focus')?.dataset.key;
     const graded = trials.some((each) => each.verdict);
     this.box.replaceChildren(this.table(trials, current, graded));
+    const below = current ? trialName(current, trials) : 'every step of the cell';
+    const toggle = current
+      ? button('Show the whole cell', () => this.open(), 'link-button')
+      : button('Show one run', () => this.open(firstToSee(trials)), 'link-button');
+    toggle.dataset.key = 'whole';
+    const howToGrade = 'To count passes, add `trace("grade", question, passed)` after each run.';
     this.foot.replaceChildren(
-      h(
-        'div',
-        { class: 'head' },
-        h('span', null, 'Below: ', current ? trialName(current, trials) : 'every step of the cell'),
-        h(
-          'button',
-          {
-            class: 'link-button',
-            'data-key': 'whole',
-            onclick: () => this.open(current ? undefined : firstToSee(trials)),
-          },
-          current ? 'Show the whole cell' : 'Show one run',
-        ),
-      ),
+      h('div', { class: 'head' }, h('span', null, 'Below: ', below), toggle),
       omitted ? remark('The trace was full, so later runs are missing from this table.') : '',
-      graded
-        ? ''
-        : remark([
-            'To count passes, add ',
-            h('code', null, 'trace("grade", question, passed)'),
-            ' after each run.',
-          ]),
+      graded ? '' : remark(withCode(howToGrade)),
     );
     this.element.querySelector<HTMLElement>(`[data-key="${focused}"]`)?.focus();
   }

@@ -18,7 +18,7 @@ export interface Trial {
   estimated: boolean;
 }
 
-export interface Section {
+interface Section {
   label: string;
   /** Each case's runs, by its question. */
   cases: Map<string, Trial[]>;
@@ -59,7 +59,8 @@ function grouped<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
   }
   return groups;
 }

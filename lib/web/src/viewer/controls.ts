@@ -1,11 +1,11 @@
 /** Play, step, scrub and speed, over two lanes: the model's steps and the program's. */
 
-import { h } from '../ui/dom';
-import { type IconName, icon } from './icons';
+import { number } from '../shared/format';
+import { button, h } from '../ui/dom';
+import { icon, type IconName } from './icons';
 import type { Player } from './player';
 import { actorOf, phaseOf, sentence, toneOf } from './roles';
 import type { Run } from './run';
-import { number } from './numbers';
 
 const MAX_MARKS = 48;
 
@@ -30,14 +30,9 @@ export class Controls {
     this.back = iconButton('back', 'Previous step', () => player.go(player.at - 1));
     this.forward = iconButton('forward', 'Next step', () => player.go(player.at + 1));
     this.speed = h('button', { class: 'speed', title: 'Speed', onclick: () => player.nextSpeed() });
-    this.stop = h('button', { class: 'stop', onclick: actions.stop }, icon('stop'), 'Stop');
+    this.stop = button([icon('stop'), 'Stop'], actions.stop, 'stop');
     this.save = iconButton('save', 'Save as an HTML file', actions.save);
-    this.more = h(
-      'button',
-      { class: 'more', onclick: actions.toggleDetails },
-      'Details',
-      icon('down'),
-    );
+    this.more = button(['Details', icon('down')], actions.toggleDetails, 'more');
     this.slider = h('input', {
       type: 'range',
       min: 1,

@@ -1,6 +1,6 @@
 /** Everything that is one click away, in tabs. */
 
-import { type Child, h } from '../ui/dom';
+import { h, type Child } from '../ui/dom';
 import { codePanel } from './panels/code';
 import { messagesPanel } from './panels/messages';
 import { notes } from './panels/notes';
@@ -8,7 +8,7 @@ import { markCurrentStep, outlinePanel } from './panels/outline';
 import { rawPanel } from './panels/raw';
 import { statePanel } from './panels/state';
 import { tokensPanel } from './panels/tokens';
-import { type View, remark, revealMarked } from './panels/view';
+import { remark, revealMarked, type View } from './panels/view';
 import type { Run } from './run';
 
 interface Tab {

@@ -1,10 +1,10 @@
 /** User, program, model and tools, with the part that acts in the current step lit. */
 
+import { counted } from '../shared/format';
 import { h } from '../ui/dom';
 import { icon } from './icons';
-import { type Actor, type Arrow, PHASES, actorOf, arrowOf, phaseOf } from './roles';
+import { actorOf, arrowOf, phaseOf, PHASES, type Actor, type Arrow } from './roles';
 import type { Run } from './run';
-import { counted } from './numbers';
 
 const MAX_PIPS = 12;
 const NAMES: Record<Actor, string> = {

@@ -15,7 +15,7 @@ import { Run } from './run';
 import styles from './styles/viewer.css';
 import { DAMAGED, readTrace } from './validate';
 
-export class TraceElement extends HTMLElement {
+class TraceElement extends HTMLElement {
   static readonly observedAttributes = ['ended', 'expanded'];
 
   private given: unknown;
@@ -198,7 +198,7 @@ function keepFromNotebook(event: KeyboardEvent): void {
   if (!modified && event.key !== 'Escape') event.stopPropagation();
 }
 
-if (!customElements.get('looplab-trace')) customElements.define('looplab-trace', TraceElement);
+customElements.define('looplab-trace', TraceElement);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -1,7 +1,6 @@
 /** Which step is shown, and moving through the steps in time. */
 
-export const SPEEDS = [1, 2, 4, 0.5];
-
+const SPEEDS = [1, 2, 4, 0.5];
 const STEP_MS = 1600;
 const STEPS_BEFORE_REPEAT = 2.5;
 

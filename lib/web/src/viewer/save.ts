@@ -1,15 +1,14 @@
 /** The Save button's work, loaded when it is first pressed. */
 
 import { findKeys } from '../model/keys';
-import { siteRoot } from '../shared/site';
+import { fetchFromSite } from '../shared/site';
 import { withoutKey } from '../storage/backup';
-import { download } from '../storage/download';
+import { download } from '../ui/files';
 import type { Trace } from './format';
 import { savedFile, titleOf } from './saved-file';
 
 export async function saveRun(trace: Trace): Promise<void> {
-  const response = await fetch(new URL('assets/saved-run.js', siteRoot()));
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  const response = await fetchFromSite('assets/saved-run.js');
   const safe = withoutKeys(trace);
   const words = titleOf(safe).match(/[\p{L}\p{N}]+/gu) ?? [];
   const name = ['run', ...words].join('-').toLowerCase().slice(0, 50);

@@ -2,17 +2,19 @@
 
 import { fetchDataFile, type FolderSetup } from '../kernel/kernel-files';
 import { MAX_FILES_MEGABYTES } from '../shared/file-changes';
-import { download } from '../storage/download';
+import { counted, fileSize } from '../shared/format';
+import { TaskQueue } from '../shared/task-queue';
 import { readFile, sizeOf } from '../storage/files';
-import { count, describeAdded, explain, Report } from '../storage/status-line';
+import { baseName, notebookPaths } from '../storage/paths';
+import { describeAdded, explain, Report } from '../storage/report';
 import { inTransaction, onStoreChange, readAll, readOne } from '../storage/stores';
-import { bytesOf, deleteFromFolder, notebookPaths } from '../storage/working-folder';
-import { readWorkingFolder } from '../storage/working-folder';
+import { bytesOf, deleteFromFolder, readWorkingFolder } from '../storage/working-folder';
 import { chooseAction, confirmAction } from '../ui/dialog';
-import { h } from '../ui/dom';
+import { button, h } from '../ui/dom';
+import { download, filePicker } from '../ui/files';
 import type { DroppedItem } from './drop';
 import { showPreview } from './preview';
-import { fileSize, redraw, row } from './rows';
+import { redraw, row } from './rows';
 
 export type Scope = Pick<FolderSetup, 'folder' | 'given'>;
 
@@ -21,11 +23,10 @@ const REDRAW_DELAY_MS = 200;
 const MOST_ROWS = 200;
 const BY_NAME = new Intl.Collator(undefined, { numeric: true });
 
-const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 const sum = (sizes: Iterable<number>): number => [...sizes].reduce((a, b) => a + b, 0);
 
 function askAboutClash(paths: string[]) {
-  const names = paths.length > 3 ? count(paths.length, 'file') : paths.join(', ');
+  const names = paths.length > 3 ? counted(paths.length, 'file') : paths.join(', ');
   return chooseAction(
     `You already have ${names}`,
     'What you are adding is different. If you keep both, the new one gets a number in its name.',
@@ -37,14 +38,14 @@ export class FileList {
   private readonly list = h('div', { class: 'entries' });
   private readonly usage = h('span', { class: 'facts' });
   private readonly report = new Report();
-  private readonly picker = h('input', { type: 'file', multiple: true, hidden: true });
-  private readonly addButton = h('button', { class: 'button' }, 'Add files');
+  private readonly picker = filePicker({ multiple: true }, (files) => this.add(files));
+  private readonly addButton = button('Add files', () => this.picker.click());
   private readonly opened = new Set<string>();
   /** Each file's size by its path, so that one change does not read every file again. */
   private readonly sizes = new Map<string, number>();
   private stale: Set<string> | undefined;
   private timer: number | undefined;
-  private turn = Promise.resolve();
+  private readonly drawing = new TaskQueue();
   readonly node = h(
     'div',
     { class: 'listing' },
@@ -65,18 +66,10 @@ export class FileList {
     signal?: AbortSignal,
   ) {
     if (scope.folder) {
-      const where = [
-        'This notebook works in a folder of its own, ',
-        h('code', null, this.prefix),
-        '.',
-      ];
+      const folder = h('code', null, this.prefix);
+      const where = ['This notebook works in a folder of its own, ', folder, '.'];
       this.list.before(h('p', { class: 'muted' }, where));
     }
-    this.addButton.onclick = () => this.picker.click();
-    this.picker.onchange = async () => {
-      await this.add([...(this.picker.files ?? [])]);
-      this.picker.value = ''; // Or choosing the same file again would do nothing.
-    };
     const stops = [
       onStoreChange('files', (paths) => this.drawSoon(paths)),
       onStoreChange('databases', () => this.drawSoon([])),
@@ -117,7 +110,7 @@ export class FileList {
   }
 
   private draw(): Promise<void> {
-    return (this.turn = this.turn.then(async () => {
+    return this.drawing.run(async () => {
       try {
         const [databases] = await Promise.all([readAll<Uint8Array>('databases'), this.measure()]);
         // A notebook with a folder of its own has its databases in there.
@@ -130,7 +123,7 @@ export class FileList {
         this.stale = undefined;
         this.usage.textContent = explain(error);
       }
-    }));
+    });
   }
 
   private async measure(): Promise<void> {
@@ -149,12 +142,8 @@ export class FileList {
     const given = this.scope.given.filter(({ name }) => !this.sizes.has(name));
     const givenRows = given.map((file) => {
       const name = file.name.slice(this.prefix.length);
-      return row(
-        name,
-        name,
-        'from the course',
-        this.readers(name, () => fetchDataFile(file)),
-      );
+      const actions = this.readers(name, () => fetchDataFile(file));
+      return row(name, name, 'from the course', actions);
     });
     return [...this.rowsIn(this.prefix), ...givenRows];
   }
@@ -177,7 +166,7 @@ export class FileList {
 
   private readers(name: string, read: () => Promise<Uint8Array>) {
     const withBytes = (use: (bytes: Uint8Array) => void) => () =>
-      this.report.on(async () => void use(await read()));
+      this.report.on(async () => use(await read()));
     return {
       View: withBytes((bytes) => showPreview(name, bytes)),
       Download: withBytes((bytes) => download(baseName(name), bytes)),
@@ -202,11 +191,11 @@ export class FileList {
       if (!this.opened.delete(path)) this.opened.add(path);
       void this.draw();
     };
-    const zip = async (): Promise<undefined> => {
+    const zip = async (): Promise<void> => {
       const { filesIn, zipOf } = await import('../storage/sharing');
       download(`${baseName(path)}.zip`, zipOf(await filesIn(path)));
     };
-    const files = count(paths.length, 'file');
+    const files = counted(paths.length, 'file');
     const size = fileSize(sum(paths.map((each) => this.sizes.get(each)!)));
     return h(
       'div',

@@ -1,7 +1,6 @@
 /** Fills the home page's `<looplab-workbench>`: projects, the learner's notebooks and their files. */
 
-import { urlOf } from '../lesson/position';
-import { loadCourse, type Lesson } from '../shared/site';
+import { loadCourse, siteUrl, type Lesson } from '../shared/site';
 import { lessonProgress, onProgressChange } from '../storage/progress';
 import { h, type Child } from '../ui/dom';
 import { onFileDrop } from './drop';
@@ -19,7 +18,7 @@ function projectCard(project: Lesson): HTMLElement {
   return h(
     'li',
     { lang: project.language },
-    h('h4', null, h('a', { href: urlOf(project.notebook) }, project.title)),
+    h('h4', null, h('a', { href: siteUrl(project.notebook) }, project.title)),
     h('p', { class: 'muted' }, project.summary),
     h('span', { class: 'facts', lang: 'en' }, facts[state]),
   );

@@ -1,11 +1,11 @@
 /** Asks for a notebook's name, until one is accepted or the learner cancels. */
 
 import { LONGEST_NAME } from '../storage/own-notebooks';
-import { Report } from '../storage/status-line';
+import { Report } from '../storage/report';
 import { showDialog } from '../ui/dialog';
 import { h, type Child } from '../ui/dom';
 
-export interface NameQuestion {
+interface NameQuestion {
   title: string;
   name: string;
   action: string;
@@ -43,7 +43,7 @@ export function askForName(question: NameQuestion): void {
     busy = true;
     await report.on(async () => {
       await question.accept(name.value, new FormData(form));
-      return void dialog.close();
+      dialog.close();
     });
     busy = false;
   };

@@ -1,19 +1,18 @@
 /** The learner's own notebooks: make, open, rename, duplicate, download, share and delete. */
 
 import { agentSoFar } from '../lesson/so-far-listing';
+import { dateAndTime } from '../shared/format';
 import { downloadItem } from '../storage/download';
 import type { StoredFile } from '../storage/files';
-import { isNotebook } from '../storage/notebooks';
+import { isNotebook, type Notebook } from '../storage/notebooks';
 import * as own from '../storage/own-notebooks';
-import { notebookLink, Report } from '../storage/status-line';
+import { freeName, isOwnNotebook, notebookName } from '../storage/paths';
+import { notebookLink, Report } from '../storage/report';
 import { askToPersist, onStoreChange } from '../storage/stores';
-import { isOwnNotebook } from '../storage/working-folder';
 import { confirmAction } from '../ui/dialog';
-import { h } from '../ui/dom';
+import { button, h } from '../ui/dom';
 import { askForName } from './name-dialog';
 import { redraw, row } from './rows';
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 function startingPoints(): HTMLElement {
   const choice = (value: string, label: string, text: string): HTMLElement =>
@@ -44,7 +43,7 @@ async function create(name: string, form: FormData): Promise<void> {
 export class NotebookList {
   private readonly list = h('div', { class: 'entries' });
   private readonly report = new Report();
-  private readonly newButton = h('button', { class: 'button primary' }, 'New notebook');
+  private readonly newButton = button('New notebook', () => this.askForNew(), 'button primary');
   private names = new Set<string>();
   readonly node = h(
     'div',
@@ -56,12 +55,6 @@ export class NotebookList {
   );
 
   constructor() {
-    this.newButton.onclick = () => {
-      let name = 'My agent';
-      for (let number = 2; this.names.has(name); number++) name = `My agent ${number}`;
-      const fields = startingPoints();
-      askForName({ title: 'New notebook', name, action: 'Make it', fields, accept: create });
-    };
     onStoreChange('files', (paths) => paths.some(isOwnNotebook) && void this.refresh());
     void this.refresh();
   }
@@ -69,28 +62,34 @@ export class NotebookList {
   /** Storage that cannot be read is named by the list of files, just below. */
   async refresh(): Promise<void> {
     const notebooks = await own.listOwnNotebooks().catch(() => []);
-    this.names = new Set(notebooks.map(({ path }) => own.nameOf(path)));
+    this.names = new Set(notebooks.map(({ path }) => notebookName(path)));
     const rows = notebooks.map((file) => this.row(file));
     redraw(this.list, rows, this.newButton);
   }
 
+  private askForNew(): void {
+    const [name, fields] = [freeName('My agent', this.names), startingPoints()];
+    askForName({ title: 'New notebook', name, action: 'Make it', fields, accept: create });
+  }
+
   private row(file: StoredFile): HTMLElement {
     const { path, content } = file;
-    const name = own.nameOf(path);
+    const name = notebookName(path);
     const accept = (typed: string) => own.renameNotebook(path, typed);
     const duplicate = async () => ['Made ', notebookLink(await own.duplicateNotebook(path)), '.'];
-    return row(name, notebookLink(path), WHEN.format(new Date(file.last_modified)), {
+    return row(name, notebookLink(path), dateAndTime(file.last_modified), {
       Rename: () => askForName({ title: 'Rename the notebook', name, action: 'Rename', accept }),
       Duplicate: () => this.report.on(duplicate),
       Download: () => downloadItem(file),
-      Share:
-        isNotebook(content) &&
-        (() =>
-          this.report.on(async () => {
-            await (await import('./share-dialog')).showShareDialog(name, content);
-            return '';
-          })),
+      Share: isNotebook(content) && (() => this.share(name, content)),
       Delete: () => this.remove(path, name),
+    });
+  }
+
+  private share(name: string, notebook: Notebook): Promise<void> {
+    return this.report.on(async () => {
+      const { showShareDialog } = await import('./share-dialog');
+      await showShareDialog(name, notebook);
     });
   }
 

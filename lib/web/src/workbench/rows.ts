@@ -31,8 +31,3 @@ export function redraw(list: HTMLElement, rows: HTMLElement[], fallback: HTMLEle
   const stops = [...list.querySelectorAll<HTMLElement>('a, button, summary')];
   (stops.find((stop) => nameOf(stop) === nameOf(focused)) ?? fallback).focus();
 }
-
-export function fileSize(bytes: number): string {
-  if (bytes < 1000) return `${bytes} byte${bytes === 1 ? '' : 's'}`;
-  return bytes < 999_500 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}

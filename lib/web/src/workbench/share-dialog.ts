@@ -1,25 +1,26 @@
 /** "Share": the learner ticks the files that go with a notebook, and gets one download. */
 
-import { download } from '../storage/download';
+import { fileSize } from '../shared/format';
 import { sizeOf } from '../storage/files';
 import type { Notebook } from '../storage/notebooks';
+import { Report } from '../storage/report';
 import { namedFiles, shareableFiles, sharedFile } from '../storage/sharing';
-import { Report } from '../storage/status-line';
 import { showDialog } from '../ui/dialog';
-import { AS_WRITTEN, h } from '../ui/dom';
-import { fileSize } from './rows';
+import { AS_WRITTEN, button, h } from '../ui/dom';
+import { download } from '../ui/files';
 
 export async function showShareDialog(title: string, notebook: Notebook): Promise<void> {
   const files = await shareableFiles(notebook.metadata.looplab?.folder ?? '');
   const named = namedFiles(notebook, files);
   const boxes = files.map(({ path }) => h('input', { type: 'checkbox', checked: named.has(path) }));
   const report = new Report();
-  const share = (): Promise<string> => {
+  const share = (): string => {
     const chosen = files.filter((_, index) => boxes[index].checked);
     const { name, bytes } = sharedFile(title, notebook, chosen);
     download(name, bytes);
-    return Promise.resolve(`Now send ${name}. Whoever gets it drops it on the course's home page.`);
+    return `Now send ${name}. Whoever gets it drops it on the course's home page.`;
   };
+  const make = button('Make the file', () => report.on(share), 'button primary');
   showDialog(
     `Share “${title}”`,
     h(
@@ -43,11 +44,7 @@ export async function showShareDialog(title: string, notebook: Notebook): Promis
           ),
         ),
       ),
-    h(
-      'div',
-      { class: 'row end' },
-      h('button', { class: 'button primary', onclick: () => report.on(share) }, 'Make the file'),
-    ),
+    h('div', { class: 'row end' }, make),
     report.node,
   );
 }

@@ -10,6 +10,7 @@ import { notebookFile, readFile, readFiles, toRecord } from '../../src/storage/f
 import { MAX_FILES } from '../../src/storage/incoming';
 import type { Notebook } from '../../src/storage/notebooks';
 import * as own from '../../src/storage/own-notebooks';
+import { notebookName } from '../../src/storage/paths';
 import { restoreFile } from '../../src/storage/restoring';
 import { filesIn, namedFiles, shareableFiles, sharedFile } from '../../src/storage/sharing';
 import { inTransaction } from '../../src/storage/stores';
@@ -51,7 +52,7 @@ function zip(contents: Record<string, string>): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(contents).map(([k, v]) => [k, encode(v)])));
 }
 
-const paths = async () => [...(await readFiles()).keys()];
+const paths = async () => (await readFiles()).map(({ path }) => path);
 const textOf = async (path: string) => new TextDecoder().decode(bytesOf((await readFile(path))!));
 const notebookAt = async (path: string) => (await readFile(path))?.content as Notebook;
 
@@ -67,7 +68,7 @@ describe('own notebooks', () => {
     expect(new URL(own.addressOf(first)).searchParams.get('path')).toBe(first);
     await expect(own.createNotebook('Café #1')).rejects.toThrow(/You have a notebook called/);
     const copies = [await own.duplicateNotebook(first), await own.duplicateNotebook(first)];
-    expect(copies.map(own.nameOf)).toEqual(['Café #1 copy', 'Café #1 copy 2']);
+    expect(copies.map(notebookName)).toEqual(['Café #1 copy', 'Café #1 copy 2']);
     await expect(own.renameNotebook(first, 'Café #1 copy')).rejects.toThrow(/You have/);
     await own.renameNotebook(first, 'Costs');
     await expect(own.duplicateNotebook(first)).rejects.toThrow(/renamed or deleted/);

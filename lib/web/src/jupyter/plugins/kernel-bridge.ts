@@ -1,11 +1,12 @@
 /** Gives each notebook's kernel a bridge to the page, and makes every Stop button use it. */
 
-import type { JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import type { NotebookPanel } from '@jupyterlab/notebook';
 
-import { hideNotice, showNotice } from '../../ui/notices';
 import { Bridge, type StuckCause } from '../../kernel/bridge';
 import { folderSetup } from '../../kernel/kernel-files';
+import { hideNotice, showNotice } from '../../ui/notices';
+import { notebookPlugin } from '../panels';
 
 const STOP_COMMANDS = ['notebook:interrupt-kernel', 'kernelmenu:interrupt'];
 const GONE = ['restarting', 'autorestarting', 'terminating', 'dead'];
@@ -36,7 +37,7 @@ function offerRestart(app: JupyterFrontEnd, cause: StuckCause): void {
   });
 }
 
-function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: NotebookPanel): void {
+function attach(panel: NotebookPanel, closed: AbortSignal, app: JupyterFrontEnd): void {
   const { sessionContext, content } = panel;
   let bridge: Bridge | undefined;
 
@@ -60,11 +61,11 @@ function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: Notebook
     if (GONE.includes(status)) bridge?.reset();
     else bridge?.setBusy(status === 'busy');
   });
-  panel.disposed.connect(() => bridge?.dispose());
+  closed.addEventListener('abort', () => bridge?.dispose());
 
   // JupyterLite's own interrupt only drops the cells that are queued.
   app.commands.commandExecuted.connect((_, { id }) => {
-    if (STOP_COMMANDS.includes(id) && tracker.currentWidget === panel) bridge?.stop();
+    if (STOP_COMMANDS.includes(id)) bridge?.stop();
   }, panel);
   panel.node.addEventListener('looplab-stop', () => bridge?.stop());
 
@@ -76,15 +77,4 @@ function attach(app: JupyterFrontEnd, tracker: INotebookTracker, panel: Notebook
   });
 }
 
-const bridgePlugin: JupyterFrontEndPlugin<void> = {
-  id: 'looplab:kernel-bridge',
-  description: 'Carries settings, files, answers and Stop between the page and Python.',
-  autoStart: true,
-  requires: [INotebookTracker],
-  activate(app, tracker: INotebookTracker) {
-    tracker.forEach((panel) => attach(app, tracker, panel));
-    tracker.widgetAdded.connect((_, panel) => attach(app, tracker, panel));
-  },
-};
-
-export default [bridgePlugin];
+export default notebookPlugin('looplab:kernel-bridge', attach);

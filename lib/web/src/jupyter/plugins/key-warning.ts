@@ -1,11 +1,11 @@
 /** Warns while a cell holds a key: the notebook is saved whether or not the cell is run. */
 
-import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
+import type { NotebookPanel } from '@jupyterlab/notebook';
 
-import { hideNotice, showNotice } from '../../ui/notices';
 import { holdsKey } from '../../model/keys';
 import { savedKey } from '../../model/settings';
+import { hideNotice, showNotice } from '../../ui/notices';
+import { notebookPlugin } from '../panels';
 
 const NOTICE = 'typed-key';
 const PAUSE_MS = 400;
@@ -44,15 +44,4 @@ function watch({ content: notebook }: NotebookPanel): void {
   });
 }
 
-const typedKey: JupyterFrontEndPlugin<void> = {
-  id: 'looplab:typed-key',
-  description: 'Warns while a cell holds something that looks like an API key.',
-  autoStart: true,
-  requires: [INotebookTracker],
-  activate: (_app, notebooks: INotebookTracker) => {
-    notebooks.forEach(watch);
-    notebooks.widgetAdded.connect((_, panel) => watch(panel));
-  },
-};
-
-export default [typedKey];
+export default notebookPlugin('looplab:typed-key', watch);

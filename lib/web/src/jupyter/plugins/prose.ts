@@ -1,11 +1,12 @@
 /** Maths in prose and outputs, and what a browser's translation must leave as it is. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
+import type { NotebookPanel } from '@jupyterlab/notebook';
 import { ILatexTypesetter } from '@jupyterlab/rendermime';
 
-import { lessonWithId, loadCourse } from '../../shared/site';
+import { lessonAt, loadCourse } from '../../shared/site';
 import { typeset } from '../../ui/math';
+import { notebookPlugin } from '../panels';
 
 // Jupyter's own renderers set `data-mime-type`. Our cards do not, and mark their own parts.
 const AS_WRITTEN = `:is(
@@ -16,13 +17,13 @@ function markAsWritten(root: Element): void {
   for (const node of root.querySelectorAll(AS_WRITTEN)) node.setAttribute('translate', 'no');
 }
 
-async function watch({ content, context }: NotebookPanel): Promise<void> {
+/** Declares the lesson's language, and marks code and outputs as not to translate. */
+async function guideTranslation({ content, context }: NotebookPanel): Promise<void> {
   const mark = (): void => markAsWritten(content.node);
   new MutationObserver(mark).observe(content.node, { childList: true, subtree: true });
   mark();
   // The page has the course's language already, which is enough if this fails.
-  const course = await loadCourse().catch(() => undefined);
-  const lesson = lessonWithId(course, context.path.replace(/\.ipynb$/, ''));
+  const lesson = lessonAt(await loadCourse().catch(() => null), context.path);
   if (lesson?.language) document.documentElement.lang = lesson.language;
 }
 
@@ -39,15 +40,4 @@ const typesetter: JupyterFrontEndPlugin<ILatexTypesetter> = {
   }),
 };
 
-const translation: JupyterFrontEndPlugin<void> = {
-  id: 'looplab:translation',
-  description: "Declares the lesson's language, and marks code and outputs as not to translate.",
-  autoStart: true,
-  requires: [INotebookTracker],
-  activate: (_app, notebooks: INotebookTracker) => {
-    notebooks.forEach((panel) => void watch(panel));
-    notebooks.widgetAdded.connect((_, panel) => void watch(panel));
-  },
-};
-
-export default [typesetter, translation];
+export default [typesetter, notebookPlugin('looplab:translation', guideTranslation)];

@@ -1,19 +1,19 @@
 /** Follows each notebook's runs, and loads what carries code on once the learner has a pass. */
 
-import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { INotebookTracker, type NotebookPanel } from '@jupyterlab/notebook';
+import type { NotebookPanel } from '@jupyterlab/notebook';
 
 import { onProgressChange, readProgress } from '../../storage/progress';
 import { runWatchers, type RunWatcher } from '../executor';
+import { notebookPlugin } from '../panels';
 import type { OwnCode } from '../so-far';
 
-function follow(panel: NotebookPanel): void {
+function follow(panel: NotebookPanel, closed: AbortSignal): void {
   const ran = new Set<string>();
   let loading: Promise<OwnCode | undefined> | undefined;
   const ownCode = async (): Promise<OwnCode | undefined> => {
     if (Object.keys(readProgress().passed).length === 0) return loading;
     loading ??= Promise.all([import('../so-far'), panel.context.ready]).then(
-      ([{ OwnCode }]) => (panel.isDisposed ? undefined : new OwnCode(panel, ran)),
+      ([{ OwnCode }]) => (closed.aborted ? undefined : new OwnCode(panel, ran, closed)),
       () => (loading = undefined), // The next run tries again.
     );
     return loading;
@@ -28,26 +28,12 @@ function follow(panel: NotebookPanel): void {
     },
   };
   runWatchers.add(watcher);
-  const stopFollowing = onProgressChange(() => void ownCode());
+  closed.addEventListener('abort', () => runWatchers.delete(watcher));
+  onProgressChange(() => void ownCode(), closed);
   panel.sessionContext.statusChanged.connect((_, status) => {
     if (status.endsWith('restarting')) ran.clear();
-  });
-  panel.disposed.connect(() => {
-    runWatchers.delete(watcher);
-    stopFollowing();
   });
   void ownCode();
 }
 
-const soFar: JupyterFrontEndPlugin<void> = {
-  id: 'looplab:so-far',
-  description: "Carries the learner's own code on to later lessons.",
-  autoStart: true,
-  requires: [INotebookTracker],
-  activate(_app, notebooks: INotebookTracker) {
-    notebooks.forEach(follow);
-    notebooks.widgetAdded.connect((_, panel) => follow(panel));
-  },
-};
-
-export default [soFar];
+export default notebookPlugin('looplab:so-far', follow);

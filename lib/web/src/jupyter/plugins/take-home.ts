@@ -25,4 +25,4 @@ const takeHome: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [takeHome];
+export default takeHome;

@@ -49,4 +49,4 @@ const extension: IRenderMime.IExtension = {
   },
 };
 
-export default [extension];
+export default extension;

@@ -5,7 +5,7 @@
 
 import { PrecacheController } from 'workbox-precaching';
 
-import { type Download, OFFLINE_WORKER, offlineName, type ToWorker } from '../protocol';
+import { offlineName, servesOffline, type Download, type ToWorker } from '../protocol';
 import { passOnInput } from './input';
 
 declare const self: ServiceWorkerGlobalScope;
@@ -67,7 +67,7 @@ async function install(event: ExtendableEvent): Promise<void> {
     throw error;
   }
   // A first copy replaces no other, so it need not wait for open tabs to close.
-  if (!self.registration.active?.scriptURL.endsWith(OFFLINE_WORKER)) await self.skipWaiting();
+  if (!servesOffline(self.registration.active)) await self.skipWaiting();
 }
 
 async function takeOverIfAlone(): Promise<void> {

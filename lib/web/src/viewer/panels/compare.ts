@@ -1,15 +1,17 @@
 /** This run beside another: one of the same eval, one from this page, or one from a saved file. */
 
+import { counted, number } from '../../shared/format';
 import { asText, parseJson } from '../../shared/json';
-import { AS_WRITTEN, type Child, h } from '../../ui/dom';
+import { AS_WRITTEN, button, h, type Child } from '../../ui/dom';
+import { filePicker } from '../../ui/files';
 import { trialName } from '../case-table';
 import { excerpt, trialsOf } from '../cases';
 import type { Trace } from '../format';
-import { counted, number } from '../numbers';
 import { recent, remember } from '../recent';
 import { Run } from '../run';
 import { readSavedFile, titleOf } from '../saved-file';
-import { type Line, type Row, lineUp, transcript } from '../transcript';
+import { lineUp, transcript, type Line, type Row } from '../transcript';
+import { tag } from '../caption';
 import { longText } from './messages';
 import { fold, remark, scrolling, section } from './view';
 
@@ -47,10 +49,8 @@ export function comparePanel(run: Run): HTMLElement {
       : 'There is no other run here yet. Run a cell that calls a model, or open a saved run.';
     result.replaceChildren(other ? h('div', null, sideBySide(run, new Run(other.trace()))) : '');
   };
-  const open = async (file: File | undefined) => {
-    const trace = file && (await readSavedFile(file));
-    picker.value = '';
-    if (!trace) return;
+  const picker = filePicker({ accept: '.html,.htm' }, async ([file]) => {
+    const trace = await readSavedFile(file);
     if (typeof trace === 'string' || !trace.lists.length) {
       status.textContent = typeof trace === 'string' ? trace : `${file.name} calls no model.`;
       return;
@@ -59,9 +59,7 @@ export function comparePanel(run: Run): HTMLElement {
     remember({ ...trace, id: lastChosen, status: 'done' });
     list();
     draw();
-  };
-  const picker = h('input', { type: 'file', accept: '.html,.htm', hidden: true });
-  picker.onchange = () => void open(picker.files?.[0]);
+  });
   select.onfocus = () => recent.size > choices.length && list();
   select.onchange = () => {
     lastChosen = select.value;
@@ -69,9 +67,8 @@ export function comparePanel(run: Run): HTMLElement {
   };
   list();
   draw();
-  const button = h('button', { class: 'link-button' }, 'Open a saved run…');
-  button.onclick = () => picker.click();
-  return h('div', { class: 'compare' }, h('p', null, select, button, picker), status, result);
+  const open = button('Open a saved run…', () => picker.click(), 'link-button');
+  return h('div', { class: 'compare' }, h('p', null, select, open, picker), status, result);
 }
 
 /** The runs of this run's own cell come first, and then the other cells', newest first. */
@@ -167,7 +164,7 @@ function drawLine({ role, author, text, reply }: Line, same: boolean): HTMLEleme
       { class: 'from' },
       h('b', AS_WRITTEN, role),
       reply && h('span', null, `call ${reply.call}`, sent && `: ${sent} sent, ${written} written`),
-      !same && h('span', { class: 'tag' }, 'differs'),
+      !same && tag('differs', author),
     ),
     text ? longText(text) : remark('(empty)'),
   );

@@ -1,12 +1,12 @@
 /** The message list as it stood at the current step, with its sub-agents' lists inside it. */
 
+import { counted, number } from '../../shared/format';
 import { asList, asRecord, asText, parseJson } from '../../shared/json';
-import { AS_WRITTEN, type Child, h } from '../../ui/dom';
+import { AS_WRITTEN, button, h, type Child } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Actor } from '../roles';
 import type { Entry, Run } from '../run';
-import { counted, number } from '../numbers';
-import { type View, fold, remark, scrolling, section } from './view';
+import { fold, remark, scrolling, section, type View } from './view';
 
 const LATEST_SHOWN = 40;
 const LONG_TEXT = 360;
@@ -119,12 +119,8 @@ function message(run: Run, { ref, change }: Entry, reveal: boolean): HTMLElement
 }
 
 function callId(before: string, id: string): HTMLElement {
-  return h(
-    'small',
-    { title: id, ...AS_WRITTEN },
-    before,
-    id.length > 12 ? `${id.slice(0, 9)}…` : id,
-  );
+  const short = id.length > 12 ? `${id.slice(0, 9)}…` : id;
+  return h('small', { title: id, ...AS_WRITTEN }, before, short);
 }
 
 export function longText(text: string): HTMLElement {
@@ -135,8 +131,8 @@ export function longText(text: string): HTMLElement {
   const toggle = () => {
     whole = !whole;
     words.textContent = whole ? `${text} ` : `${start}… `;
-    button.textContent = whole ? 'Show less' : 'Show all';
+    more.textContent = whole ? 'Show less' : 'Show all';
   };
-  const button = h('button', { class: 'link-button', onclick: toggle }, 'Show all');
-  return h('p', null, words, button);
+  const more = button('Show all', toggle, 'link-button');
+  return h('p', null, words, more);
 }

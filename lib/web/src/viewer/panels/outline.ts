@@ -1,11 +1,11 @@
 /** Every step as text, nested by span, conversation and sub-agent. */
 
-import { type Child, h } from '../../ui/dom';
+import { counted } from '../../shared/format';
+import { h, type Child } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Group } from '../format';
 import { toneOf } from '../roles';
-import { counted } from '../numbers';
-import { type View, fold, remark, revealMarked, scrolling } from './view';
+import { fold, remark, revealMarked, scrolling, type View } from './view';
 
 // Up to this many steps every group starts open; beyond it, only those with the current step.
 const ALL_OPEN = 40;

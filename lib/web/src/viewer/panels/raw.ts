@@ -1,11 +1,12 @@
 /** The request and the response as they travelled, and the same request as a curl command. */
 
-import { type Child, h } from '../../ui/dom';
+import { counted, number } from '../../shared/format';
+import { button, h, type Child } from '../../ui/dom';
+import { withCode } from '../../ui/inline-code';
 import { curlCommand, headerLines, isInTab } from '../curl';
 import type { Call } from '../format';
 import { indented } from '../json';
-import { counted, number } from '../numbers';
-import { type View, remark, scrolling, section } from './view';
+import { remark, scrolling, section, type View } from './view';
 
 export function rawPanel({ run, at }: View): Child {
   const index = run.latestCall(at) ?? (run.trace.calls.length ? 0 : undefined);
@@ -19,7 +20,7 @@ export function rawPanel({ run, at }: View): Child {
   const request = section(
     'request',
     `Request ${number(index + 1)} of ${number(run.trace.calls.length)}`,
-    h('button', { class: 'link-button', onclick }, 'Copy as curl'),
+    button('Copy as curl', onclick, 'link-button'),
     outcome,
     wire('Request', head(`${call.method} ${url}`, call.headers), run.body(index)),
   );
@@ -71,14 +72,10 @@ async function copy(command: string, outcome: HTMLElement, inTab: boolean): Prom
     said = 'This browser did not allow copying. Select the command below and copy it.';
   }
   const next = inTab
-    ? ['Start the practice model first, with ', h('code', null, 'looplab model'), '.']
-    : command.includes('$LLM_API_KEY') && [
-        'Set ',
-        h('code', null, 'LLM_API_KEY'),
-        ' in your terminal first.',
-      ];
+    ? 'Start the practice model first, with `looplab model`.'
+    : command.includes('$LLM_API_KEY') && 'Set `LLM_API_KEY` in your terminal first.';
   outcome.replaceChildren(
-    remark([said, ' ', next]),
+    remark([said, ' ', next && withCode(next)]),
     scrolling('curl command', h('pre', { class: 'curl' }, command)),
   );
 }

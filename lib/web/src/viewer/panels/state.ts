@@ -1,13 +1,13 @@
 /** What the program holds at the current step: files, database rows, tool results, traced values. */
 
+import { counted } from '../../shared/format';
 import { asList, asRecord, asText, parseJson } from '../../shared/json';
-import { type Child, h } from '../../ui/dom';
+import { h, type Child } from '../../ui/dom';
 import { tag } from '../caption';
 import type { Step, TextRef } from '../format';
 import type { Run } from '../run';
-import { counted } from '../numbers';
 import { fileText, showValue, table } from './values';
-import { type View, fold, remark, section } from './view';
+import { fold, remark, section, type View } from './view';
 
 const LATEST_VALUES = 5;
 

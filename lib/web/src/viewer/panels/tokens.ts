@@ -1,8 +1,8 @@
 /** Tokens per model call, as a small chart. */
 
-import { type Child, h } from '../../ui/dom';
-import { counted, number } from '../numbers';
-import { type View, remark, scrolling, section } from './view';
+import { counted, number } from '../../shared/format';
+import { h, type Child } from '../../ui/dom';
+import { remark, scrolling, section, type View } from './view';
 
 const MAX_LABELLED = 14;
 

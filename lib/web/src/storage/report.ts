@@ -1,21 +1,21 @@
 /** A line under a dialog's buttons that says how the last action went. */
 
+import { counted, messageOf } from '../shared/format';
 import { h, type Child } from '../ui/dom';
 import type { Added } from './adding';
 import { RefusedFile } from './backup-file';
-import { addressOf, nameOf } from './own-notebooks';
+import { addressOf } from './own-notebooks';
+import { notebookName } from './paths';
 import { describeStorageError, isStorageBlocked, isStorageFull } from './stores';
 
-export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-
 export function notebookLink(path: string): HTMLElement {
-  return h('a', { href: addressOf(path), translate: 'no', dir: 'auto' }, nameOf(path));
+  return h('a', { href: addressOf(path), translate: 'no', dir: 'auto' }, notebookName(path));
 }
 
 export function describeAdded(added: Added | undefined): Child {
   if (!added) return '';
   const { notebooks, files } = added;
-  const names = files.length > 3 ? [count(files.length, 'file')] : files;
+  const names = files.length > 3 ? [counted(files.length, 'file')] : files;
   const things = [
     ...notebooks.map((path) => ['the notebook ', notebookLink(path)]),
     ...names.map((name) => (files.includes(name) ? h('code', null, name) : name)),
@@ -30,14 +30,14 @@ export function explain(error: unknown): string {
     return `${describeStorageError(error)} Nothing was lost. Free some space and try again.`;
   }
   if (isStorageBlocked(error)) return describeStorageError(error);
-  return `That did not work: ${error instanceof Error ? error.message : String(error)}`;
+  return `That did not work: ${messageOf(error)}`;
 }
 
 export class Report {
   readonly node = h('div', { class: 'report', role: 'status' });
 
-  /** Runs `action`, and shows the sentence that it gives or the reason why it failed. */
-  async on(action: () => Promise<Child>): Promise<void> {
+  /** Runs `action`, and shows the sentence that it gives, if any, or the reason why it failed. */
+  async on(action: () => Child | Promise<Child | void>): Promise<void> {
     this.node.replaceChildren();
     try {
       const sentence = await action();
