@@ -23,7 +23,7 @@ export abstract class Card<Data> extends HTMLElement {
       this.body.replaceChildren(h('div', null, data && this.draw(data)));
     } catch {
       // Notebooks can be imported, so the data may be anything.
-      this.body.replaceChildren(h('p', { class: 'muted' }, 'This part of the lesson is damaged.'));
+      this.body.replaceChildren(h('p', { class: 'muted' }, 'This part of the page is damaged.'));
     }
   }
 

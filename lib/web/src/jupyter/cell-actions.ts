@@ -16,7 +16,7 @@ export class CellActions {
   }
 
   /** Selects a cell and gives it the keyboard. */
-  select(cell: Cell | undefined, { scroll = true } = {}): void {
+  select(cell: Cell | null | undefined, { scroll = true } = {}): void {
     if (!cell) return;
     this.notebook.mode = 'command';
     this.notebook.deselectAll();
@@ -85,14 +85,15 @@ export class CellActions {
 
   remove(cell: Cell): void {
     const index = this.notebook.widgets.indexOf(cell);
-    const [source, before] = [cell.model.sharedModel.getSource(), this.notebook.widgets[index - 1]];
+    const source = cell.model.sharedModel.getSource();
+    const before = index > 0 ? this.notebook.widgets[index - 1] : null;
     this.notebook.model?.sharedModel.deleteCell(index);
     this.select(before, { scroll: false });
     hideNotice('removed');
     if (!source.trim()) return;
     const undo = (): void => {
       hideNotice('removed');
-      this.add(source, before.isDisposed ? undefined : before);
+      this.add(source, before?.isDisposed ? undefined : before);
     };
     const actions = [{ label: 'Undo', run: undo }];
     showNotice({ id: 'removed', tone: 'info', title: 'Cell removed.', text: '', actions });

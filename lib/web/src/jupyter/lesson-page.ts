@@ -11,7 +11,7 @@ import { resetLesson, takeUpdate, watchSaving } from '../lesson/save-notices';
 import type { SavedLesson } from '../lesson/saved-lesson';
 import { siteUrl } from '../shared/site';
 import { notebookFile } from '../storage/files';
-import { isOwnNotebook } from '../storage/paths';
+import { isOwnNotebook, nounFor } from '../storage/paths';
 import { recordStart } from '../storage/progress';
 import { openHandIn, openMyWork } from '../storage/work-element';
 import { hideNotice, noticeArea, showNotice } from '../ui/notices';
@@ -99,20 +99,19 @@ export class LessonPage {
     const item = (label: string, run: () => unknown): MenuItem => ({ label, run });
     const read = (page: string) => saved.flush().then(() => location.assign(siteUrl(page)));
     const { lesson } = place;
-    const isOwn = isOwnNotebook(saved.path);
     const reset = async () => (await resetLesson(saved)) && this.python.restart();
     return [
       [
         item('Add a cell', () => this.actions.add()),
         item('Restart Python', this.restart),
-        item(`Download this ${isOwn ? 'notebook' : 'lesson'}`, () => this.download()),
+        item(`Download this ${nounFor(saved.path)}`, () => this.download()),
         item('Take it home…', () => this.app.commands.execute('looplab:take-home')),
         item('Hand in…', openHandIn),
       ],
       workbenchItems(this.panel),
       [
         ...(saved.newerVersion ? [item('Get the new version', () => takeUpdate(saved))] : []),
-        ...(isOwn ? [] : [item('Reset this lesson…', reset)]),
+        ...(isOwnNotebook(saved.path) ? [] : [item('Reset this lesson…', reset)]),
         item('Earlier copies…', () => openMyWork(saved.path)),
         item('My work: back up, restore, clear…', () => openMyWork()),
       ],

@@ -1,8 +1,8 @@
 /**
  * Every use of a part of Jupyter that is not public, each with its reason.
  * test_startup.py and test_hosting.py, in tests/browser/, fail when an upgrade changes one.
- * Python's worker cannot import this file: boot/packs.ts and boot/file-watcher.ts each declare
- * the part of Emscripten's file system that they use.
+ * Python's workers cannot import this file, so boot/packs.ts, boot/file-watcher.ts and
+ * grading/worker.ts each declare the private part of Emscripten or Pyodide that they use.
  */
 
 import type { BrowserStorageDrive } from '@jupyterlite/services';

@@ -54,7 +54,7 @@ export function keepSaved(
   });
 
   const catchUp = async (): Promise<void> => {
-    if (!queue.busy && (await lesson.catchUp())) tellCaughtUp();
+    if (!queue.busy && (await lesson.catchUp())) tellCaughtUp(lesson);
   };
   const onVisibility = (): void => void (document.hidden ? lesson.flush() : catchUp());
   const onUnload = (event: Event): void => {

@@ -3,6 +3,7 @@
 import '../model/button';
 import { counted } from '../shared/format';
 import { siteUrl, type Lesson } from '../shared/site';
+import { nounFor } from '../storage/paths';
 import { lessonProgress, onProgressChange } from '../storage/progress';
 import { button, h } from '../ui/dom';
 import { icon, type IconName } from './icons';
@@ -72,7 +73,7 @@ export class Header {
   private readonly stop: HTMLButtonElement;
 
   constructor(place: Place, actions: HeaderActions, life: AbortSignal) {
-    const { courseTitle, title, lesson, previous, next } = place;
+    const { path, courseTitle, title, lesson, previous, next } = place;
     const number = lesson && numberOf(lesson);
     const home = {
       href: siteUrl('index.html'),
@@ -88,7 +89,7 @@ export class Header {
     this.node = h(
       'header',
       { class: 'll-header' },
-      button('Skip to the lesson', actions.skip, 'll-button ll-when-focused'),
+      button(`Skip to the ${nounFor(path)}`, actions.skip, 'll-button ll-when-focused'),
       h(
         'nav',
         { 'aria-label': 'Lessons' },

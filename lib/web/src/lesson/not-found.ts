@@ -1,10 +1,11 @@
-/** The page for a lesson that cannot be opened. */
+/** The page for a notebook that cannot be opened. */
 
+import { messageOf } from '../shared/format';
 import { siteUrl } from '../shared/site';
-import { isOwnNotebook } from '../storage/paths';
+import { isOwnNotebook, nounFor } from '../storage/paths';
 import { h } from '../ui/dom';
 
-export function showMissing(title: string, text: string): void {
+function showMissing(title: string, text: string): void {
   document.title = title;
   const page = h(
     'main',
@@ -14,6 +15,11 @@ export function showMissing(title: string, text: string): void {
     h('a', { class: 'll-button ll-primary', href: siteUrl('index.html') }, 'See all lessons'),
   );
   document.body.prepend(page);
+}
+
+export function showLoadFailure(path: string, error: unknown): void {
+  const text = `${messageOf(error).replace(/\.?$/, '.')} Check the network, then reload the page.`;
+  showMissing(`This ${nounFor(path)} did not load`, text);
 }
 
 export function showNoSuchNotebook(path: string): void {

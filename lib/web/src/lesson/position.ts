@@ -5,6 +5,7 @@ import { notebookName } from '../storage/paths';
 import { chosenRoute, lessonsOf } from '../storage/route';
 
 export interface Place {
+  path: string;
   courseTitle: string;
   title: string;
   /** Undefined for a notebook that the course does not list. */
@@ -16,13 +17,13 @@ export interface Place {
 export function placeOf(path: string, course: Course | null): Place {
   const lesson = lessonAt(course, path);
   const courseTitle = course?.title ?? 'Course';
-  if (!course || !lesson) return { courseTitle, title: notebookName(path) };
+  if (!course || !lesson) return { path, courseTitle, title: notebookName(path) };
   // Off the learner's route, the neighbours are the course's own.
   const route = lessonsOf(course, chosenRoute());
   const order = route.includes(lesson) ? route : course.lessons;
   const index = order.indexOf(lesson);
   const [previous, next] = index < 0 ? [] : [order[index - 1], order[index + 1]];
-  return { courseTitle, title: lesson.title, lesson, previous, next };
+  return { path, courseTitle, title: lesson.title, lesson, previous, next };
 }
 
 /** The number in the lesson's id, which is how prose refers to it. */

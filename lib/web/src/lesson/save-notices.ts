@@ -2,6 +2,7 @@
 
 import { messageOf } from '../shared/format';
 import { getStored, setStored } from '../shared/web-storage';
+import { nounFor } from '../storage/paths';
 import { onProgressChange, progressIsStored } from '../storage/progress';
 import { describeStorageError, isStorageFull } from '../storage/stores';
 import { openMyWork } from '../storage/work-element';
@@ -65,7 +66,7 @@ function showSaveTrouble(lesson: SavedLesson): void {
     showNotice({
       id: 'saving',
       tone: 'warn',
-      title: 'This lesson was also changed in another tab.',
+      title: `This ${nounFor(lesson.path)} was also changed in another tab.`,
       text: 'Which version do you want to go on with? The other is kept under Earlier copies.',
       actions: [
         { label: "This tab's", run: settle('mine') },
@@ -96,8 +97,8 @@ export function watchSaving(lesson: SavedLesson, onChange: () => void, life: Abo
   }, life);
 }
 
-export function tellCaughtUp(): void {
-  const text = 'You changed this lesson in another tab, so this one now shows that version.';
+export function tellCaughtUp({ path }: SavedLesson): void {
+  const text = `You changed this ${nounFor(path)} in another tab, so this one now shows that version.`;
   showNotice({ id: 'version', tone: 'info', title: 'Up to date.', text });
 }
 

@@ -96,7 +96,7 @@ export class Outcome {
     this.element.replaceChildren(
       h(
         'div',
-        { class: `outcome ${tone}` },
+        { class: 'outcome', 'data-tone': tone },
         h('strong', null, title),
         text && h('p', null, withCode(text)),
         said && h('p', { class: 'said' }, 'The server said: ', h('q', null, said)),

@@ -31,7 +31,7 @@ class ModelDialog {
   readonly #panel = h('div', { class: 'panel', oninput: () => this.#reset() });
   readonly #outcome = new Outcome();
   readonly #testButton = button('Test', () => this.#test());
-  readonly #useButton = h('button', { type: 'submit', class: 'primary' });
+  readonly #useButton = h('button', { type: 'submit', class: 'button primary' });
   readonly #dialog = h('dialog', { 'aria-labelledby': 'title' });
   /** Present while a server is chosen. */
   #form?: EndpointForm;
@@ -66,7 +66,7 @@ class ModelDialog {
           'div',
           { class: 'actions' },
           this.#testButton,
-          button('Cancel', close, 'cancel'),
+          button('Cancel', close, 'button cancel'),
           this.#useButton,
         ),
       ),

@@ -14,10 +14,13 @@ const REMEMBER_WARNING =
 
 const COST = 'Your messages go to this provider, which may charge for each call. ';
 
-/** Runs `mend`, giving undefined where the value cannot be mended. */
-function attempt(mend: () => string, onProblem?: (message: string) => void): string | undefined {
+/** Runs `normalize`, giving undefined where the value is invalid. */
+function attempt(
+  normalize: () => string,
+  onProblem?: (message: string) => void,
+): string | undefined {
   try {
-    return mend();
+    return normalize();
   } catch (error) {
     if (!(error instanceof InvalidSetting)) throw error;
     onProblem?.(error.message);
@@ -34,7 +37,7 @@ export class EndpointForm {
   });
   readonly #forget = button('Forget key', () => this.#forgetKey());
   readonly #remember = h('input', { type: 'checkbox', 'aria-describedby': 'keeping' });
-  readonly #keeping = h('p', { id: 'keeping', 'aria-live': 'polite' });
+  readonly #keeping = h('p', { 'data-tone': 'warn', id: 'keeping', 'aria-live': 'polite' });
   readonly #list = h('select', { 'aria-label': 'Listed models', hidden: true });
   readonly #key: Field;
   readonly #model: Field;
@@ -78,12 +81,12 @@ export class EndpointForm {
     return this.#model.value.trim() !== '';
   }
 
-  /** The mended values; or null, after naming the first problem beside its field. */
+  /** The normalized values; or null, after naming the first problem beside its field. */
   read(needsModel: boolean): Endpoint | null {
-    const mended = (field: Field, mend: (text: string) => string) => {
+    const normalized = (field: Field, normalize: (text: string) => string) => {
       field.complain('');
       return attempt(
-        () => mend(field.value),
+        () => normalize(field.value),
         (message) => {
           field.complain(message);
           field.input.focus();
@@ -91,13 +94,15 @@ export class EndpointForm {
         },
       );
     };
-    const base_url = mended(this.#address, normalizeUrl);
+    const base_url = normalized(this.#address, normalizeUrl);
     if (base_url === undefined) return null;
     this.#address.value = base_url;
     const saved = savedKey(base_url)?.key ?? '';
-    const key = mended(this.#key, (text) => normalizeKey(normalizeKey(text) || saved, base_url));
+    const key = normalized(this.#key, (text) =>
+      normalizeKey(normalizeKey(text) || saved, base_url),
+    );
     if (key === undefined) return null;
-    const model = needsModel ? mended(this.#model, normalizeModel) : '';
+    const model = needsModel ? normalized(this.#model, normalizeModel) : '';
     if (model === undefined) return null;
     if (model) this.#model.value = model;
     // A known address decides; otherwise the choice does, as for a gateway in front of a provider.
@@ -135,7 +140,7 @@ export class EndpointForm {
     );
     const keeping = this.remember ? REMEMBER_WARNING : 'Otherwise the key lasts for this tab.';
     if (this.#keeping.textContent !== keeping) this.#keeping.textContent = keeping;
-    this.#keeping.className = this.remember ? 'outcome warn' : 'hint';
+    this.#keeping.className = this.remember ? 'outcome' : 'hint';
   }
 
   #url(): string | undefined {

@@ -5,6 +5,8 @@ import { named, prefixed } from '../../../looplab/providers/keys.json';
 const KEY_SHAPE = new RegExp(prefixed, 'g');
 const NAMED_KEY = new RegExp(named, 'gi');
 const HIDDEN = '[key hidden]';
+/** Shorter "keys" are placeholders for local servers, such as "ollama", and may be ordinary words. */
+export const SHORTEST_KEY = 12;
 
 function changesIn(text: string): number {
   return text.match(/[0-9]+|[A-Z]+/g)?.length ?? 0;
@@ -28,9 +30,9 @@ export function looksLikeKey(text: string): boolean {
   return findKeys(text).length > 0;
 }
 
-/** Whether the text has this key, or something shaped like one. Fillers such as "ollama" pass. */
+/** Whether the text has this key, or something shaped like one. */
 export function holdsKey(text: string, key: string): boolean {
-  return (key.length >= 12 && text.includes(key)) || looksLikeKey(text);
+  return (key.length >= SHORTEST_KEY && text.includes(key)) || looksLikeKey(text);
 }
 
 /** A server's words without its echo of the key: whole, cut short or with its middle masked. */

@@ -69,15 +69,17 @@ export function lastRealEndpoint(): Choice | null {
   return asChoice(stored?.endpoint ?? stored?.previous);
 }
 
+/** This tab's key, then the remembered one. Both exist if another tab has remembered one since. */
+export function savedKeys(): SavedKey[] {
+  return (['sessionStorage', 'localStorage'] as const).flatMap((area) => {
+    const { success, output } = v.safeParse(KeySchema, read(area, 'key'));
+    return success ? { ...output, remembered: area === 'localStorage' } : [];
+  });
+}
+
 /** The stored key for this address, or for any address when none is given. */
 export function savedKey(address?: string): SavedKey | null {
-  for (const area of ['sessionStorage', 'localStorage'] as const) {
-    const { success, output } = v.safeParse(KeySchema, read(area, 'key'));
-    if (success && (address === undefined || address === output.base_url)) {
-      return { ...output, remembered: area === 'localStorage' };
-    }
-  }
-  return null;
+  return savedKeys().find(({ base_url }) => address === undefined || address === base_url) ?? null;
 }
 
 /** The endpoint in use; null is the practice model. Final once `endpointReady()` has resolved. */

@@ -1,5 +1,6 @@
 /** `<looplab-offline>`: makes the offline copy, says how it stands, and removes it. */
 
+import { wholeMegabytes } from '../shared/format';
 import { loadCourse, siteRoot } from '../shared/site';
 import controls from '../ui/controls.css';
 import { button, h, type Child } from '../ui/dom';
@@ -68,7 +69,7 @@ class OfflineCopy extends HTMLElement {
       this.show('failed', text, again, remove);
     } else {
       const bytes = (await loadCourse().catch(() => null))?.offline_bytes;
-      const size = bytes ? ` It takes ${Math.ceil(bytes / 1e6)} MB of storage.` : '';
+      const size = bytes ? ` It takes ${wholeMegabytes(bytes)} of storage.` : '';
       const text = `Keep every lesson in this browser, to read and run with no network.${size}`;
       const start = this.button('Make available offline', () => this.start());
       this.show('none', text, start);

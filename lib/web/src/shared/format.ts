@@ -13,6 +13,10 @@ export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 1e5) / 10} MB`;
 }
 
+export function wholeMegabytes(bytes: number): string {
+  return `${number(Math.ceil(bytes / 1e6))} MB`;
+}
+
 export function fileSize(bytes: number): string {
   if (bytes < 1000) return counted(bytes, 'byte');
   return bytes < 999_500 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

@@ -14,7 +14,7 @@ import { PROGRESS_VERSION, ProgressSchema, toProgress, type Progress } from './p
 
 export const BACKUP_FORMAT = 'looplab-backup';
 export const BACKUP_VERSION = 1;
-const MAX_BACKUP_MEGABYTES = 200;
+export const MAX_BACKUP_MEGABYTES = 200;
 /** Far more than any notebook needs, and less than IndexedDB and JSON.stringify can take. */
 export const MAX_NESTING = 500;
 

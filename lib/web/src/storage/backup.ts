@@ -1,30 +1,28 @@
 /** All of a learner's work, out to one file and back in. Settings and the key stay out of it. */
 
-import { currentEndpoint } from '../model/settings';
 import type { Course } from '../shared/site';
 import { BACKUP_FORMAT, BACKUP_VERSION, type Backup, type Restorable } from './backup-file';
-import { databaseItem, keepCopies, listCopies, newCopy, replace } from './copies';
-import type { Copy, CopyReason, Item, Replaced } from './copies';
+import {
+  databaseItem,
+  keepCopies,
+  listCopies,
+  newCopy,
+  replace,
+  type Copy,
+  type CopyReason,
+  type Item,
+  type Replaced,
+} from './copies';
 import { notebookFile, readFiles } from './files';
 import { isNotebook } from './notebooks';
 import { openLesson } from './open-lesson';
 import { mergeProgress, readProgress } from './progress';
 import { readAll } from './stores';
-import { withTextChanged } from './without-keys';
-
-/** Shorter "keys" are placeholders for local servers, and may be ordinary words. */
-const SHORTEST_KEY = 16;
-
-/** Catches the key in use even where the learner has typed it into a cell. */
-export function withoutKey(text: string): string {
-  const key = currentEndpoint()?.key ?? '';
-  if (key.length < SHORTEST_KEY) return text;
-  return text.replaceAll(JSON.stringify(key).slice(1, -1), '[key removed]');
-}
+import { withoutStoredKeys, withTextChanged } from './without-keys';
 
 function exportable<T extends Item>(item: T): T {
   // In base64, a key would not be found once the backup is text.
-  if (item.format === 'base64') return withTextChanged(item, withoutKey);
+  if (item.format === 'base64') return withTextChanged(item, withoutStoredKeys);
   // An unreadable notebook travels as a plain file, so that it cannot spoil the whole backup.
   return item.type === 'notebook' && !isNotebook(item.content) ? { ...item, type: 'file' } : item;
 }

@@ -7,6 +7,9 @@ const OWN_NOTEBOOK = /^notebooks\/[^/]+\.ipynb$/;
 
 export const isOwnNotebook = (path: string): boolean => OWN_NOTEBOOK.test(path);
 
+/** What a message calls the notebook at this path. */
+export const nounFor = (path: string): string => (isOwnNotebook(path) ? 'notebook' : 'lesson');
+
 export const ownNotebookPath = (name: string): string => `notebooks/${name}.ipynb`;
 
 export const lessonPath = (id: string): string => `${id}.ipynb`;

@@ -1,19 +1,21 @@
 /** "Restore from a file": a backup goes in place, and someone else's notebook goes beside. */
 
-import { counted } from '../shared/format';
+import { MAX_FILES_BYTES, MAX_FILES_MEGABYTES } from '../shared/file-changes';
+import { counted, megabytes } from '../shared/format';
 import { lessonWithId, loadCourse, type Course } from '../shared/site';
 import { chooseAction } from '../ui/dialog';
 import type { Child } from '../ui/dom';
 import { addToWorkbench } from './adding';
 import { restoreBackup } from './backup';
 import { readJson, toRestorable, type Restorable } from './backup-file';
-import { readFile } from './files';
+import { readFile, totalSize } from './files';
 import { holdsNotebook } from './incoming';
 import { holdsWork, isNotebook, workIn, type Notebook } from './notebooks';
 import { openLesson } from './open-lesson';
 import { lessonPath, notebookName } from './paths';
 import { describeAdded } from './report';
 import { askToPersist } from './stores';
+import { readWorkingFolder } from './working-folder';
 
 function describeRestore({ items, progress }: Restorable, replaced: number): string {
   const parts = [
@@ -25,6 +27,13 @@ function describeRestore({ items, progress }: Restorable, replaced: number): str
   if (parts.length === 0) return 'That backup holds no notebooks or passed checks.';
   const kept = replaced > 0 ? ' What they replaced is under Earlier copies.' : '';
   return `Restored ${new Intl.ListFormat('en').format(parts)}.${kept}`;
+}
+
+/** A backup is restored whole, whatever the limit on files: it may be their only copy. */
+async function describeExcess(): Promise<string> {
+  const size = totalSize((await readWorkingFolder()).filter(({ type }) => type !== 'directory'));
+  if (size <= MAX_FILES_BYTES) return '';
+  return ` Your files now take ${megabytes(size)}, and the limit is ${MAX_FILES_MEGABYTES} MB, so delete some before you add more.`;
 }
 
 /** Asks only where the file would take the place of the learner's work. Undefined cancels. */
@@ -56,5 +65,5 @@ export async function restoreFile(file: File): Promise<Child> {
   const backup = toRestorable(value, course);
   const replaced = await restoreBackup(backup);
   void askToPersist();
-  return describeRestore(backup, replaced);
+  return describeRestore(backup, replaced) + (await describeExcess());
 }

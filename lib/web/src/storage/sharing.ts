@@ -5,11 +5,11 @@ import { zipSync } from 'fflate';
 import { toBase64 } from '../shared/base64';
 import { notebookFile, type StoredFile } from './files';
 import { sourceOf, type Notebook } from './notebooks';
-import { foldersAbove } from './paths';
 import { usableName } from './own-notebooks';
+import { foldersAbove } from './paths';
 import { readAll } from './stores';
-import { bytesOf, readWorkingFolder, recordOf } from './working-folder';
 import { withoutKeys, withTextChanged } from './without-keys';
+import { bytesOf, readWorkingFolder, recordOf } from './working-folder';
 
 /** The files in `folder`, with paths from there. */
 export async function filesIn(folder: string): Promise<StoredFile[]> {

@@ -1,17 +1,21 @@
 /** Taking API keys out of work that leaves the browser. */
 
-import { findKeys } from '../model/keys';
-import { savedKey } from '../model/settings';
+import { findKeys, SHORTEST_KEY } from '../model/keys';
+import { savedKeys } from '../model/settings';
 import type { FileContent } from './files';
 
-/** Shorter "keys" are placeholders for local servers, and may be ordinary words. */
-const SHORTEST_KEY = 12;
-
-/** Takes out the stored key, whichever model is in use, and anything shaped like a key. */
-export function withoutKeys(text: string): string {
-  return [savedKey()?.key ?? '', ...findKeys(text)]
+/** Takes out the stored keys, whichever model is in use, and any `others`. The text may be JSON. */
+export function withoutStoredKeys(text: string, others: string[] = []): string {
+  return [...savedKeys().map(({ key }) => key), ...others]
     .filter((key) => key.length >= SHORTEST_KEY)
+    .flatMap((key) => [key, JSON.stringify(key).slice(1, -1)])
+    .sort((a, b) => b.length - a.length)
     .reduce((rest, key) => rest.replaceAll(key, '[key removed]'), text);
+}
+
+/** For work that goes to someone else: also takes out anything shaped like a key. */
+export function withoutKeys(text: string): string {
+  return withoutStoredKeys(text, findKeys(text));
 }
 
 /** Changes each text in a file. A binary file, which a new length would damage, is left alone. */

@@ -1,6 +1,7 @@
 /** Whether models run on the graphics card, and how fast the processor would be. */
 
-import { storageName } from '../shared/site';
+import { asRecord, parseJson } from '../shared/json';
+import { getStored, setStored } from '../shared/web-storage';
 import { sizeOf } from './library/offers';
 import type { Device, Offer } from './protocol';
 
@@ -21,26 +22,13 @@ export function findAdapter() {
 export async function currentDevice(): Promise<Device> {
   const found = await findAdapter();
   if (!found) return 'cpu';
-  return chosen ?? storedDevice() ?? (found.info?.isFallbackAdapter ? 'cpu' : 'gpu');
-}
-
-function storedDevice(): Device | undefined {
-  try {
-    const stored = localStorage.getItem(storageName(SETTING)) ?? '{}';
-    return (JSON.parse(stored) as { device?: Device }).device;
-  } catch {
-    return undefined;
-  }
+  const stored = asRecord(parseJson(getStored(SETTING))).device as Device | undefined;
+  return chosen ?? stored ?? (found.info?.isFallbackAdapter ? 'cpu' : 'gpu');
 }
 
 export function chooseDevice(device: Device, remember: boolean): void {
   chosen = device;
-  try {
-    if (remember)
-      localStorage.setItem(storageName(SETTING), JSON.stringify({ version: 1, device }));
-  } catch {
-    // Then it lasts for this page.
-  }
+  if (remember) setStored(SETTING, JSON.stringify({ version: 1, device }));
 }
 
 /** Half of the reported cores are often second threads of the same core. */

@@ -1,6 +1,7 @@
 /** The page's one worker, and the queue of jobs for it. It outlives kernels and lessons. */
 
-import { siteRoot } from '../shared/site';
+import { siteUrl } from '../shared/site';
+import { TaskQueue } from '../shared/task-queue';
 import { chooseDevice, currentDevice, threads } from './device';
 import type { Listed } from './library/listing';
 import { databaseName } from './library/store';
@@ -12,13 +13,13 @@ type Ending = Extract<JobEvent, { type: 'done' | 'error' }>;
 const FATAL = ['out_of_memory', 'engine_failed'];
 
 let worker: Worker | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const queue = new TaskQueue();
 const waiting = new Set<Emit>();
 
 /** Resolves with the job's last event. All before it go to `emit`. */
 export function runInWorker(job: Job, model: Listed, emit: Emit, signal: AbortSignal) {
   waiting.add(emit);
-  const turn = queue.then(async (): Promise<Ending> => {
+  return queue.run(async (): Promise<Ending> => {
     waiting.delete(emit);
     const device = await currentDevice();
     let answering = false;
@@ -35,15 +36,14 @@ export function runInWorker(job: Job, model: Listed, emit: Emit, signal: AbortSi
     chooseDevice('cpu', false);
     return answering ? ending : attempt(job, model, 'cpu', watch, signal);
   });
-  queue = turn.catch(() => undefined);
-  return turn;
 }
 
 async function attempt(job: Job, model: Listed, device: Device, emit: Emit, signal: AbortSignal) {
   const { offer, completed } = model;
   signal.throwIfAborted();
-  const address = new URL('assets/tab-model/worker.js', siteRoot());
-  const running = (worker ??= new Worker(address, { type: 'module' }));
+  const running = (worker ??= new Worker(siteUrl('assets/tab-model/worker.js'), {
+    type: 'module',
+  }));
   const post = (message: ToWorker) => running.postMessage(message);
   const cancel = () => post({ type: 'cancel' });
   signal.addEventListener('abort', cancel);
@@ -71,5 +71,5 @@ function endWorker(): void {
 
 /** Gives the models' memory back, once the jobs that are under way have ended. */
 export function unload(): void {
-  queue = queue.then(endWorker);
+  void queue.run(endWorker);
 }

@@ -2,7 +2,7 @@
 
 import { findKeys } from '../model/keys';
 import { fetchFromSite } from '../shared/site';
-import { withoutKey } from '../storage/backup';
+import { withoutStoredKeys } from '../storage/without-keys';
 import { download } from '../ui/files';
 import type { Trace } from './format';
 import { savedFile, titleOf } from './saved-file';
@@ -24,10 +24,5 @@ function withoutKeys(trace: Trace): Trace {
     for (const key of findKeys(value.replace(/\\+[nrt]/g, ' ').replaceAll('\\', ''))) keys.add(key);
     return value;
   });
-  const hidden = [...keys].sort((a, b) => b.length - a.length);
-  const rest = hidden.reduce(
-    (text, key) => text.replaceAll(key, '[key removed]'),
-    withoutKey(json),
-  );
-  return JSON.parse(rest) as Trace;
+  return JSON.parse(withoutStoredKeys(json, [...keys])) as Trace;
 }

@@ -1,14 +1,16 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 
 import { chooseEndpoint } from '../../src/model/settings';
-import { makeBackup, restoreBackup, withoutKey } from '../../src/storage/backup';
-import { MAX_NESTING, RefusedFile, type Backup } from '../../src/storage/backup-file';
 import { toBase64 } from '../../src/shared/base64';
+import { storageName } from '../../src/shared/site';
+import { makeBackup, restoreBackup } from '../../src/storage/backup';
+import { MAX_NESTING, RefusedFile, type Backup } from '../../src/storage/backup-file';
 import { databaseItem, listCopies, replace } from '../../src/storage/copies';
 import { notebookFile, readFile } from '../../src/storage/files';
 import { markOriginal, type Notebook } from '../../src/storage/notebooks';
 import { readProgress, recordPass, toProgress } from '../../src/storage/progress';
 import { readOne } from '../../src/storage/stores';
+import { withoutStoredKeys } from '../../src/storage/without-keys';
 import {
   changed,
   course,
@@ -170,11 +172,23 @@ describe('a refused file', () => {
   });
 });
 
-it('leaves out the key, even one that was typed into a cell', async () => {
-  const key = 'made-up-key-0123456789';
-  chooseEndpoint({ base_url: 'http://127.0.0.1:1/v1', model: 'm', preset: 'custom', key }, true);
-  await replace(answer(`KEY = "${key}"`), 'reset');
-  const written = withoutKey(JSON.stringify(await makeBackup(course)));
-  expect(written).toContain('KEY = \\"[key removed]');
-  expect(written).not.toContain(key);
+describe('a key that was typed into a cell', () => {
+  const endpoint = { base_url: 'http://127.0.0.1:1/v1', model: 'm', preset: 'custom' };
+  const storeAnother = () => {
+    const another = { version: 1, base_url: 'http://127.0.0.1:2/v1', key: 'another-made-up-key' };
+    sessionStorage.setItem(storageName('key'), JSON.stringify(another));
+  };
+  it.each([
+    ['its model is in use', () => undefined],
+    ['the practice model is in use', () => chooseEndpoint(null)],
+    ['this tab holds another key', storeAnother],
+  ])('is left out when %s', async (_, meanwhile) => {
+    const key = 'made-up-key-0123456789';
+    chooseEndpoint({ ...endpoint, key }, true);
+    await replace(answer(`KEY = "${key}"`), 'reset');
+    meanwhile();
+    const written = withoutStoredKeys(JSON.stringify(await makeBackup(course)));
+    expect(written).toContain('KEY = \\"[key removed]');
+    expect(written).not.toContain(key);
+  });
 });

@@ -6,6 +6,7 @@ import { MAX_FILES_BYTES } from '../../src/shared/file-changes';
 import { addToWorkbench, type OnClash } from '../../src/storage/adding';
 import { makeBackup, restoreBackup } from '../../src/storage/backup';
 import { databaseItem, replace } from '../../src/storage/copies';
+import { downloadBackup } from '../../src/storage/download';
 import { notebookFile, readFile, readFiles, toRecord } from '../../src/storage/files';
 import { MAX_FILES } from '../../src/storage/incoming';
 import type { Notebook } from '../../src/storage/notebooks';
@@ -15,6 +16,7 @@ import { restoreFile } from '../../src/storage/restoring';
 import { filesIn, namedFiles, shareableFiles, sharedFile } from '../../src/storage/sharing';
 import { inTransaction } from '../../src/storage/stores';
 import { bytesOf, deleteFromFolder } from '../../src/storage/working-folder';
+import { download } from '../../src/ui/files';
 import { chooseAction } from '../../src/ui/dialog';
 import {
   changed,
@@ -31,6 +33,7 @@ import {
 // The limits are tested at their real size.
 vi.setConfig({ testTimeout: 60_000 });
 vi.mock('../../src/ui/dialog');
+vi.mock('../../src/ui/files');
 vi.mock('../../src/shared/site', async (original) => ({
   ...(await original<object>()),
   loadCourse: () => Promise.resolve(course),
@@ -137,6 +140,27 @@ describe('adding files', () => {
     await expect(add({ a: '12', b: '34' })).rejects.toThrow(/The limit is 50 MB/);
     await add({ a: '123' });
     expect(await paths()).toEqual(['a', 'old']);
+  });
+
+  it('restores a backup whole past the limit, and says so', async () => {
+    await add({ 'mine.txt': '1234' });
+    const backup = JSON.stringify(await makeBackup(course));
+    const restore = () => restoreFile(Object.assign(fileOf(backup), { name: 'a.json' }) as File);
+    expect(await restore()).toBe('Restored 1 file.');
+    wipeBrowser();
+    const content = 'x'.repeat(MAX_FILES_BYTES - 3);
+    await replace({ path: 'old', type: 'file', format: 'text', content }, 'restore');
+    expect(await restore()).toMatch(/^Restored 1 file. Your files now take 50.1 MB.* is 50 MB/);
+    expect(await textOf('mine.txt')).toBe('1234');
+  });
+
+  it('says when a backup is too large to restore', async () => {
+    const size = vi.spyOn(Blob.prototype, 'size', 'get').mockReturnValue(200e6);
+    await downloadBackup();
+    size.mockReturnValue(200e6 + 1);
+    await expect(downloadBackup()).rejects.toThrow(/200.1 MB.* 200 MB cannot be restored/);
+    expect(download).toHaveBeenCalledTimes(2);
+    size.mockRestore();
   });
 
   it('has room for as many notebooks as a backup can hold', async () => {

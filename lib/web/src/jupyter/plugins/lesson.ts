@@ -12,13 +12,13 @@ import { IUrlResolverFactory } from '@jupyterlab/rendermime';
 import { IDefaultDrive } from '@jupyterlab/services';
 import type { BrowserStorageDrive } from '@jupyterlite/services';
 
+import { handleLinks } from '../../lesson/links';
+import { Navigation, notebookAt } from '../../lesson/navigation';
+import { showLoadFailure, showNoSuchNotebook } from '../../lesson/not-found';
+import styles from '../../lesson/styles/index.css';
 import { h } from '../../ui/dom';
 import { executor } from '../executor';
 import { LessonStage } from '../lesson-stage';
-import { handleLinks } from '../../lesson/links';
-import { Navigation, notebookAt } from '../../lesson/navigation';
-import { showMissing, showNoSuchNotebook } from '../../lesson/not-found';
-import styles from '../../lesson/styles/index.css';
 
 const cellExecutor: JupyterFrontEndPlugin<INotebookCellExecutor> = {
   id: 'looplab:cell-executor',
@@ -67,11 +67,7 @@ const lesson: JupyterFrontEndPlugin<void> = {
     void openFirstLesson(app, new LessonStage(app, documents, factory, drive))
       .catch((error: unknown) => {
         console.error(error);
-        const reason = error instanceof Error ? error.message.replace(/\.?$/, '.') : '';
-        showMissing(
-          'This lesson did not load',
-          `${reason} Check the network, then reload the page.`,
-        );
+        showLoadFailure(notebookAt(location.href), error);
       })
       .finally(() => document.getElementById('looplab-loading')?.remove());
   },

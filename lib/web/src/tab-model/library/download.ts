@@ -2,8 +2,9 @@
 
 import { createSHA256 } from 'hash-wasm';
 
+import { wholeMegabytes } from '../../shared/format';
 import type { Offer, OfferedFile } from '../protocol';
-import { addressOf, megabytes, sizeOf } from './offers';
+import { addressOf, sizeOf } from './offers';
 import { PIECE } from './pieces';
 import * as store from './store';
 
@@ -69,8 +70,8 @@ async function requireRoom(bytes: number): Promise<void> {
   if (quota - usage >= bytes + RESERVE) return;
   throw new DownloadError(
     'There is not enough room for this model',
-    `It needs ${megabytes(bytes)}, and ${megabytes(RESERVE)} stays free for your work, but the ` +
-      `browser allows this site only ${megabytes(Math.max(quota - usage, 0))} more. Delete ` +
+    `It needs ${wholeMegabytes(bytes)}, and ${wholeMegabytes(RESERVE)} stays free for your work, but the ` +
+      `browser allows this site only ${wholeMegabytes(Math.max(quota - usage, 0))} more. Delete ` +
       'another model, free some disk space, or choose a smaller model.',
   );
 }

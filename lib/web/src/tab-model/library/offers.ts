@@ -34,7 +34,3 @@ export function sourceOf({ repo, revision, folder }: Offer): { name: string; pag
   if (repo) return { name: `huggingface.co/${repo}`, page: `${HUB}/${repo}/tree/${revision}` };
   return { name: folder ? 'this site' : 'a folder on this computer' };
 }
-
-export function megabytes(bytes: number): string {
-  return `${Math.ceil(bytes / 1e6).toLocaleString('en')} MB`;
-}

@@ -1,9 +1,10 @@
 /** Asks before downloading a model that a cell has called for. */
 
+import { wholeMegabytes } from '../../shared/format';
 import { showDialog } from '../../ui/dialog';
-import { h } from '../../ui/dom';
+import { button, h } from '../../ui/dom';
 import { currentDevice } from '../device';
-import { megabytes, sizeOf } from '../library/offers';
+import { sizeOf } from '../library/offers';
 import type { Offer } from '../protocol';
 import { origin, speed, whatHappens } from './facts';
 import styles from './panel.css';
@@ -28,12 +29,12 @@ async function ask(offer: Offer, signal: AbortSignal): Promise<void> {
     if (await transfer.download(offer, closed.signal)) close();
     buttons.hidden = false;
   };
-  const label = `Download ${megabytes(sizeOf(offer))}`;
+  const label = `Download ${wholeMegabytes(sizeOf(offer))}`;
   const buttons = h(
     'div',
     { class: 'row end' },
     h('button', { class: 'button', autofocus: true, onclick: close }, 'Not now'),
-    h('button', { class: 'button primary', onclick: agree }, label),
+    button(label, agree, 'button primary'),
   );
   signal.throwIfAborted();
   const dialog = showDialog(

@@ -1,22 +1,22 @@
 /** What a learner is told about a model before agreeing to download it. */
 
+import { counted, wholeMegabytes } from '../../shared/format';
 import { type Child, h } from '../../ui/dom';
 import { expectedSpeed } from '../device';
-import { megabytes, sizeOf, sourceOf } from '../library/offers';
+import { sizeOf, sourceOf } from '../library/offers';
 import type { Device, Offer } from '../protocol';
 
 const RUNTIME_MEGABYTES = { cpu: 16, gpu: 30 };
 
 export function duration(seconds: number): string {
   const [count, unit] = seconds < 90 ? [seconds, 'second'] : [seconds / 60, 'minute'];
-  const whole = Math.max(Math.round(count), 1);
-  return `about ${whole} ${unit}${whole === 1 ? '' : 's'}`;
+  return `about ${counted(Math.max(Math.round(count), 1), unit)}`;
 }
 
 export function origin(offer: Offer): Child {
   const { name, page } = sourceOf(offer);
   return [
-    `${megabytes(sizeOf(offer))} from `,
+    `${wholeMegabytes(sizeOf(offer))} from `,
     page ? h('a', { href: page, target: '_blank', rel: 'noreferrer' }, name) : name,
     `. Licence: ${offer.license ?? 'not stated'}.`,
   ];

@@ -1,10 +1,11 @@
 /** The model dialog's page for models that run in this tab: choose, download, open and delete. */
 
-import { type Child, h } from '../../ui/dom';
+import { wholeMegabytes } from '../../shared/format';
+import { button, type Child, h } from '../../ui/dom';
 import { chooseDevice, currentDevice, expectedSpeed, findAdapter } from '../device';
 import { readFolder } from '../library/folder';
 import { type Listed, listModels } from '../library/listing';
-import { megabytes, sizeOf } from '../library/offers';
+import { sizeOf } from '../library/offers';
 import { deleteModel } from '../library/store';
 import type { Device, JobEvent } from '../protocol';
 import { runInWorker, unload } from '../runner';
@@ -98,7 +99,7 @@ export class TabModelPanel {
 
   #announce(): void {
     const model = this.#selected();
-    const size = model && !model.completed && megabytes(sizeOf(model.offer));
+    const size = model && !model.completed && wholeMegabytes(sizeOf(model.offer));
     this.surroundings.onAction(size ? `Download ${size} and use it` : 'Use this model');
   }
 
@@ -158,7 +159,12 @@ export class TabModelPanel {
       stored &&
         h(
           'button',
-          { type: 'button', 'aria-label': `Delete ${offer.title}`, onclick: remove },
+          {
+            type: 'button',
+            class: 'button small',
+            'aria-label': `Delete ${offer.title}`,
+            onclick: remove,
+          },
           'Delete',
         ),
       h('p', null, offer.about, ' ', chats && speed(offer, this.#device)),
@@ -175,16 +181,13 @@ export class TabModelPanel {
     if (smallest === usual || !(slow || cramped)) return null;
     const problem = slow ? 'will be slow on' : 'may need too much memory for';
     const advice = `${usual.title} ${problem} this computer. Start with ${smallest.title}.`;
-    return h('p', { class: 'outcome warn' }, advice);
+    return h('p', { class: 'outcome', 'data-tone': 'warn' }, advice);
   }
 
   #folderButton(): Child {
     const input = h('input', { type: 'file', webkitdirectory: true, hidden: true });
     input.onchange = () => this.#busy(() => this.#copy([...(input.files ?? [])]));
-    return [
-      h('button', { type: 'button', onclick: () => input.click() }, 'Open a model folder…'),
-      input,
-    ];
+    return [button('Open a model folder…', () => input.click()), input];
   }
 
   async #copy(picked: File[]): Promise<void> {

@@ -1,8 +1,9 @@
 /** A download on show: its progress, speed and time left, with Cancel, and what went wrong. */
 
-import { h } from '../../ui/dom';
+import { wholeMegabytes } from '../../shared/format';
+import { button, h } from '../../ui/dom';
 import { download, type DownloadError } from '../library/download';
-import { megabytes, sizeOf } from '../library/offers';
+import { sizeOf } from '../library/offers';
 import { deleteModel } from '../library/store';
 import type { Offer } from '../protocol';
 import { duration } from './facts';
@@ -20,15 +21,11 @@ export class Transfer {
     const cancel = () => controller.abort();
     if (closed.aborted) cancel();
     closed.addEventListener('abort', cancel);
-    const button = h(
-      'button',
-      { type: 'button', class: 'button small', onclick: cancel },
-      'Cancel',
-    );
+    const stop = button('Cancel', cancel, 'button small');
     this.show('Starting…');
-    this.element.replaceChildren(h('div', { class: 'moving' }, this.#bar, button, this.#words));
+    this.element.replaceChildren(h('div', { class: 'moving' }, this.#bar, stop, this.#words));
     this.element.scrollIntoView({ block: 'nearest' });
-    button.focus();
+    stop.focus();
     try {
       return await work(controller.signal);
     } finally {
@@ -51,7 +48,7 @@ export class Transfer {
       drawn = performance.now();
       const speed = (1000 * (done - kept)) / (drawn - started);
       const pace = `${(speed / 1e6).toFixed(1)} MB a second, ${duration((total - done) / speed)} left`;
-      this.show(`${megabytes(done)} of ${megabytes(total)}, ${pace}`, done / total);
+      this.show(`${wholeMegabytes(done)} of ${wholeMegabytes(total)}, ${pace}`, done / total);
     };
     let used = closed;
     try {
