@@ -10,7 +10,8 @@ import nbformat
 
 from looplab_site.bundles.runtime import PYODIDE, REQUIREMENTS, browser_wheels, pyodide_version
 from looplab_site.bundles.shell import CONFIG, KERNEL_EXTENSION, installed, run_jupyterlite
-from looplab_site.cache import cached, fingerprint, write_files
+from looplab_site.cache import cached, fingerprint
+from looplab_site.files import write_files
 from looplab_site.progress import silent
 from looplab_site.site.lessons import contents_index
 

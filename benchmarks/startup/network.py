@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from looplab_site.cache import files_in
+from looplab_site.files import files_in
 from looplab_site.serve import COMPRESSED_TYPES, SiteHandler, SiteServer
 from tests.browser.harness import running
 

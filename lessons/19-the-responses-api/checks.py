@@ -1,6 +1,7 @@
 import json
 
 from looplab.exercises import calling, exercise, expect, expect_started, shown, tool_call
+from looplab.exercises.ported_loops import expect_stop_at_answer, expect_turn_limit, play
 from looplab.http import Response
 
 
@@ -19,39 +20,15 @@ def function_call(attempt):
     return {"type": "function_call", **ids, "name": "look_up", "arguments": arguments}
 
 
-async def play(attempt, model, **options):
-    """The run, the list as the loop left it, and the keys that were looked up."""
-    items, keys = [{"role": "user", "content": attempt.word()}], []
-
-    def look_up(key: str):
-        """Look up a key."""
-        keys.append(key)
-        return key.upper()
-
-    run = await attempt.run(
-        "responses_loop", items, [look_up], model=model, tolerant=True, **options
-    )
-    expect_started(run.sent or run.error, "`responses_loop` does not call the model yet.")
-    return run, items, keys
-
-
 @exercise("responses_loop")
 async def responses_loop(attempt):
     answer, aside = f"It is {attempt.word()}.", "Let me look."
     thought = {"type": "reasoning", "id": f"rs_{attempt.number()}", "summary": []}
     first, second, third = (function_call(attempt) for _ in range(3))
     outputs = [[thought, first, second], [message(aside), third], [message(answer)]]
-    run, items, keys = await play(attempt, [responding(output) for output in outputs])
-    expect(
-        run.value != aside,
-        "The model wrote some text and asked for a tool in the same output, and your loop took "
-        "the text for the answer. Decide by whether there are any `function_call` items.",
-    )
-    expect(
-        len(run.sent) <= 3,
-        "The model gave its answer, but your loop called it again. Return as soon as an output "
-        "has no `function_call` items.",
-    )
+    model = [responding(output) for output in outputs]
+    run, items, keys = await play(attempt, "responses_loop", model)
+    expect_stop_at_answer(run, aside, "`function_call` items")
     run.expect_clean()
     kinds = [item["type"] for item in outputs[len(run.sent) - 1]]
     expect(
@@ -88,16 +65,7 @@ async def responses_loop(attempt):
     )
 
     stuck = [responding([function_call(attempt)]) for _ in range(10)]
-    run, _, _ = await play(attempt, stuck, max_turns=3)
-    expect(
-        len(run.sent) == 3,
-        f"This model never stops. With `max_turns=3`, your loop called it {len(run.sent)} times.",
-    )
-    run.expect_clean()
-    expect(
-        isinstance(run.value, str) and run.value,
-        f"When the turns ran out, you returned {shown(run.value)}. Say so in a sentence.",
-    )
+    await expect_turn_limit(attempt, "responses_loop", stuck, max_turns=3)
     return "That is the same loop as in lesson 5, in its second language."
 
 

@@ -3,6 +3,7 @@ import json
 
 from looplab.exercises import exercise, expect, expect_started, shown, tool_call
 from looplab.exercises.expectations import expect_tool_message
+from looplab.http.json_values import parse
 
 
 def text_in(result):
@@ -18,13 +19,6 @@ def text_in(result):
         f'The block is {shown(blocks[0])}. It needs `"type": "text"`, and a string in `"text"`.',
     )
     return blocks[0]["text"]
-
-
-def parsed(text):
-    try:
-        return json.loads(text)
-    except ValueError:
-        return None
 
 
 @exercise("call_tool")
@@ -48,7 +42,7 @@ def call_tool(attempt):
             "Run the named tool once, with the arguments passed by name.",
         )
         expect(
-            parsed(text) == value,
+            parse(text) == value,
             f"The tool returned {shown(value)}, and your text is {shown(text)}. "
             "The text should be that value as JSON.",
         )

@@ -1,37 +1,17 @@
 from looplab.exercises import calling, exercise, expect, expect_started, saying, shown, tool_call
 from looplab.exercises.expectations import roles
+from looplab.exercises.ported_loops import (
+    expect_says_turns_ran_out,
+    expect_stop_at_answer,
+    expect_turn_limit,
+    look_up_tool,
+    play,
+)
 from looplab.http import Response
-
-
-def completion(message):
-    """With every field, since Pydantic AI refuses a reply that lacks one."""
-    ending = "tool_calls" if message.get("tool_calls") else "stop"
-    choice = {"index": 0, "message": message, "finish_reason": ending}
-    body = {"id": "1", "object": "chat.completion", "created": 1, "model": "scripted"}
-    return Response.of(200, {**body, "choices": [choice]})
 
 
 def look_up_call(attempt):
     return tool_call("look_up", {"key": attempt.word()})
-
-
-def look_up_tool(keys):
-    def look_up(key: str):
-        """Look up a key."""
-        keys.append(key)
-        return key.upper()
-
-    return look_up
-
-
-async def play(attempt, replies, **options):
-    """The run, the list as the loop left it, and the keys that were looked up."""
-    messages, keys = [{"role": "user", "content": attempt.word()}], []
-    model = [completion(reply) for reply in replies]
-    tools = [look_up_tool(keys)]
-    run = await attempt.run("sdk_loop", messages, tools, model=model, tolerant=True, **options)
-    expect_started(run.sent or run.error, "`sdk_loop` does not call the model yet.")
-    return run, messages, keys
 
 
 def expect_sdk_objects_converted(run):
@@ -53,18 +33,9 @@ async def sdk_loop(attempt):
     answer, aside = f"It is {attempt.word()}.", "Let me look."
     calls = [look_up_call(attempt) for _ in range(3)]
     replies = [calling(*calls[:2]), calling(calls[2], text=aside), saying(answer)]
-    run, messages, keys = await play(attempt, replies)
+    run, messages, keys = await play(attempt, "sdk_loop", replies)
     expect_sdk_objects_converted(run)
-    expect(
-        run.value != aside,
-        "The model wrote some text and asked for a tool in the same reply, and your loop took the "
-        "text for the answer. Decide by the tool calls.",
-    )
-    expect(
-        len(run.sent) <= 3,
-        "The model gave its answer, but your loop called it again. Return as soon as a reply has "
-        "no tool calls.",
-    )
+    expect_stop_at_answer(run, aside, "tool calls")
     run.expect_clean()
     expect(
         all(sent.headers.get("accept") == "application/json" for sent in run.sent),
@@ -108,16 +79,8 @@ async def sdk_loop(attempt):
         "`messages` does not end with the answer. Keep it there too, for the next question.",
     )
 
-    run, _, _ = await play(attempt, [calling(look_up_call(attempt)) for _ in range(6)], max_turns=2)
-    expect(
-        len(run.sent) == 2,
-        f"This model never stops. With `max_turns=2`, your loop called it {len(run.sent)} times.",
-    )
-    run.expect_clean()
-    expect(
-        isinstance(run.value, str) and run.value,
-        f"When the turns ran out, you returned {shown(run.value)}. Say so in a sentence.",
-    )
+    stuck = [calling(look_up_call(attempt)) for _ in range(6)]
+    await expect_turn_limit(attempt, "sdk_loop", stuck, max_turns=2)
     return "The SDK sends the requests, and the loop is still yours."
 
 
@@ -127,8 +90,7 @@ async def capped(attempt):
     question, answer = attempt.word(), f"It is {attempt.word()}."
 
     async def play_capped(tool_turns, max_turns):
-        replies = [*(calling(look_up_call(attempt)) for _ in range(tool_turns)), saying(answer)]
-        model = [completion(reply) for reply in replies]
+        model = [*(calling(look_up_call(attempt)) for _ in range(tool_turns)), saying(answer)]
         return await attempt.run("capped", agent, question, max_turns, model=model, tolerant=True)
 
     run = await play_capped(tool_turns=1, max_turns=2)
@@ -155,11 +117,7 @@ async def capped(attempt):
         type(run.error).__name__ != "UsageLimitExceeded",
         "The turns ran out, and `UsageLimitExceeded` went uncaught. Catch it, and say so.",
     )
-    run.expect_clean()
-    expect(
-        isinstance(run.value, str) and run.value,
-        f"When the turns ran out, you returned {shown(run.value)}. Say so in a sentence.",
-    )
+    expect_says_turns_ran_out(run)
 
     bad_key = Response.of(401, {"error": {"message": "The API key is not valid."}})
     run = await attempt.run("capped", agent, question, 3, model=[bad_key], tolerant=True)

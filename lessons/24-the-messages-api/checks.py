@@ -1,6 +1,7 @@
 import json
 
 from looplab.exercises import exercise, expect, expect_started, shown
+from looplab.exercises.ported_loops import expect_stop_at_answer, expect_turn_limit, play
 from looplab.http import Response
 
 
@@ -19,40 +20,14 @@ def tool_use(attempt):
     return {"type": "tool_use", **named, "input": {"key": attempt.word()}}
 
 
-async def play(attempt, replies, **options):
-    """The run, the list as the loop left it, and the keys that were looked up."""
-    messages, keys = [{"role": "user", "content": attempt.word()}], []
-
-    def look_up(key: str):
-        """Look up a key."""
-        keys.append(key)
-        return key.upper()
-
-    model = [replying(blocks) for blocks in replies]
-    run = await attempt.run(
-        "messages_loop", messages, [look_up], model=model, tolerant=True, **options
-    )
-    expect_started(run.sent or run.error, "`messages_loop` does not call the model yet.")
-    return run, messages, keys
-
-
 @exercise("messages_loop")
 async def messages_loop(attempt):
     parts, aside = ["It is ", f"{attempt.word()}."], "Let me look."
     thought = {"type": "thinking", "thinking": "Two keys.", "signature": attempt.word()}
     first, second, third = (tool_use(attempt) for _ in range(3))
     replies = [[thought, first, second], [text(aside), third], [text(part) for part in parts]]
-    run, messages, keys = await play(attempt, replies)
-    expect(
-        run.value != aside,
-        "The model wrote some text and asked for a tool in the same reply, and your loop took "
-        "the text for the answer. Decide by whether there are any `tool_use` blocks.",
-    )
-    expect(
-        len(run.sent) <= 3,
-        "The model gave its answer, but your loop called it again. Return as soon as a reply "
-        "has no `tool_use` blocks.",
-    )
+    run, messages, keys = await play(attempt, "messages_loop", list(map(replying, replies)))
+    expect_stop_at_answer(run, aside, "`tool_use` blocks")
     expect(
         len(run.sent) < 2 or run.requests[0] != run.requests[1],
         "Your second request was the same as your first. Add the reply and the results to "
@@ -99,16 +74,8 @@ async def messages_loop(attempt):
         "`messages` does not end with the answer. Keep it there too, for the next question.",
     )
 
-    run, _, _ = await play(attempt, [[tool_use(attempt)] for _ in range(10)], max_turns=3)
-    expect(
-        len(run.sent) == 3,
-        f"This model never stops. With `max_turns=3`, your loop called it {len(run.sent)} times.",
-    )
-    run.expect_clean()
-    expect(
-        isinstance(run.value, str) and run.value,
-        f"When the turns ran out, you returned {shown(run.value)}. Say so in a sentence.",
-    )
+    stuck = [replying([tool_use(attempt)]) for _ in range(10)]
+    await expect_turn_limit(attempt, "messages_loop", stuck, max_turns=3)
     return "That is the loop from lesson 5, in its third language."
 
 

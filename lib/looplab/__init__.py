@@ -31,7 +31,7 @@ def __getattr__(name: str) -> Any:
     if name in exports.FUNCTIONS:
         return getattr(import_module(f"looplab.{exports.FUNCTIONS[name]}"), name)
     if name in __all__:
-        return import_module("looplab.providers.settings").hand_out(name)
+        return import_module("looplab.providers.settings").exported_value(name)
     raise AttributeError(f"module 'looplab' has no attribute {name!r}")
 
 

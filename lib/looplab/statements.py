@@ -120,7 +120,7 @@ def joined(statements: Iterable[Statement]) -> str:
 
 def needed_for(names: Iterable[str], history: Sequence[Statement]) -> list[Statement]:
     """The statements that give `names` the values that they have after all of `history`."""
-    changes = [statement.changes | _changed_for_it(statement, history) for statement in history]
+    changes = [statement.changes | _changed_indirectly(statement, history) for statement in history]
     chosen: set[int] = set()
     # A name, where it is looked up, and where the functions that it holds look names up.
     waiting = [(name, len(history), len(history)) for name in names]
@@ -143,7 +143,7 @@ def needed_for(names: Iterable[str], history: Sequence[Statement]) -> list[State
     return [history[index] for index in sorted(chosen)]
 
 
-def _changed_for_it(statement: Statement, history: Sequence[Statement]) -> set[str]:
+def _changed_indirectly(statement: Statement, history: Sequence[Statement]) -> set[str]:
     """What is changed by a decorator that registers, or by the function that it calls."""
     decorators = getattr(statement.node, "decorator_list", [])
     runs = {name for one in decorators for name in bound_by(getattr(one, "func", one))}
@@ -245,10 +245,12 @@ def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
 def _globals_used(node: ast.stmt) -> frozenset[str]:
     # Inside a coroutine, since symtable has no switch for top-level await.
     wrapped = "async def _():\n" + textwrap.indent(ast.unparse(node), " ")
-    tables = symtable.symtable(wrapped, "<cell>", "exec").get_children()
-    names: set[str] = set()
-    while tables:
-        table = tables.pop()
+    return frozenset(one.get_name() for one in global_symbols(wrapped) if one.is_referenced())
+
+
+def global_symbols(source: str) -> list[symtable.Symbol]:
+    """Each scope's mentions of a module-level name."""
+    tables = [symtable.symtable(source, "<cell>", "exec")]
+    for table in tables:
         tables += table.get_children()
-        names |= {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
-    return frozenset(names)
+    return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]

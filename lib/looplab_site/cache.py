@@ -5,13 +5,14 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from looplab_site.errors import BuildError
+from looplab_site.files import read_sources
 
 KEEP_NEWEST = 3
 KEEP_SECONDS = 3600
@@ -30,20 +31,8 @@ def cache_folder() -> Path:
     return folder
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """Every file under a folder, by its relative name with forward slashes, in order."""
-    found = (path for path in folder.rglob("*") if path.is_file())
-    return dict(sorted((path.relative_to(folder).as_posix(), path) for path in found))
-
-
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-
 def fingerprint(*inputs: Path | str | bytes) -> str:
-    """A short hash of texts, files and folders, leaving out Python's own caches."""
+    """A short hash of texts, files and folders."""
     digest = hashlib.sha256()
     for item in inputs:
         for part in _parts(item):
@@ -55,10 +44,8 @@ def _parts(item: Path | str | bytes) -> Iterator[bytes]:
     if not isinstance(item, Path):
         yield item.encode() if isinstance(item, str) else item
     elif item.is_dir():
-        for name, path in files_in(item).items():
-            if "__pycache__" not in name:
-                yield name.encode()
-                yield path.read_bytes()
+        for name, data in read_sources(item).items():
+            yield from (name.encode(), data)
     else:
         yield item.read_bytes()
 

@@ -4,23 +4,25 @@ import io
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from rich.console import Console
 from rich.text import Text
 from typer.core import TyperGroup
 
+from looplab.http.addresses import is_loopback
+from looplab.tracing.text import counted
 from looplab_site import authoring
 from looplab_site.authoring.mutation import check_mutants
+from looplab_site.console import console, errors, step
 from looplab_site.course import Course, CourseError, bundled_lessons_folder, load_course
+from looplab_site.course.folders import settings_in
 from looplab_site.errors import BuildError
 from looplab_site.grading.command import grade
 from looplab_site.serve import DEFAULT_PORT, make_server
 from looplab_site.site import build_site
+from looplab_site.watch import rebuild_on_change
 from practice_model.api import command as practice_model
 
 
@@ -46,10 +48,6 @@ new = typer.Typer(
 )
 app.add_typer(new, name="new")
 
-# Messages quote paths and authors' text, which must not be read as markup or broken across lines.
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
-
 COURSE_HELP = "A folder with a course.toml. Default: this folder's course, else the bundled one."
 CourseArgument = Annotated[Path | None, typer.Argument(help=COURSE_HELP, show_default=False)]
 CourseOption = Annotated[Path, typer.Option("--course", help="The course's folder.")]
@@ -59,24 +57,8 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port. 0 picks a f
 LOOPBACK = "127.0.0.1"
 
 
-@contextmanager
-def step(description: str) -> Iterator[None]:
-    started = time.monotonic()
-    if not console.is_terminal:
-        console.print(f"{description}...")
-        yield
-        return
-    with console.status(Text(description)):
-        yield
-    console.print(description, Text(f"{time.monotonic() - started:.1f} s", style="dim"))
-
-
-def holds_course(folder: Path) -> bool:
-    return any((place / "course.toml").is_file() for place in (folder, folder / "lessons"))
-
-
 def course_folder(given: Path | None) -> Path:
-    return given or (Path.cwd() if holds_course(Path.cwd()) else bundled_lessons_folder())
+    return given or (Path.cwd() if settings_in(Path.cwd()) else bundled_lessons_folder())
 
 
 def build_course(folder: Path, out: Path) -> Course:
@@ -84,8 +66,7 @@ def build_course(folder: Path, out: Path) -> Course:
     course = load_course(folder)
     for problem in build_site(course, out, step):
         errors.print(f"Warning: {problem}", style="yellow")
-    count, seconds = len(course.lessons), time.monotonic() - started
-    lessons = "1 lesson" if count == 1 else f"{count} lessons"
+    lessons, seconds = counted(len(course.lessons), "lesson"), time.monotonic() - started
     console.print(f"Built {course.settings.title} ({lessons}) in {seconds:.1f} s: {out}")
     return course
 
@@ -110,7 +91,7 @@ def serve(
     with make_server(out, host, port) as server:
         built = build_course(folder, out)
         console.print(f"Serving at {server.url}", style="bold")
-        if not server.is_loopback:
+        if not is_loopback(server.host):
             console.print(
                 "Anyone on this network can open it. Where the name does not work, use this "
                 "computer's IP address in its place."
@@ -119,10 +100,8 @@ def serve(
         if not watch:
             server.serve_forever()
             return
-        from looplab_site.watch import rebuild_on_change
-
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        rebuild_on_change(built, out, lambda: build_course(folder, out), errors.print)
+        rebuild_on_change(built, out, lambda: build_course(folder, out))
 
 
 @app.command()
@@ -151,7 +130,7 @@ def check(
     if lint and mutate:
         raise typer.BadParameter("Give --lint or --mutate, one at a time.")
     names = names or []
-    given = Path(names.pop(0)) if names and holds_course(Path(names[0])) else None
+    given = Path(names.pop(0)) if names and settings_in(Path(names[0])) else None
     folder = course_folder(given)
     if lint:
         problems = authoring.lint_course(folder, only=names or None)
@@ -162,7 +141,7 @@ def check(
     for problem in problems:
         errors.print(str(problem))
     if problems:
-        errors.print(f"{len(problems)} problem{'s' * (len(problems) > 1)}.", style="bold red")
+        errors.print(f"{counted(len(problems), 'problem')}.", style="bold red")
         raise typer.Exit(1)
     console.print("No problems.", style="green")
 

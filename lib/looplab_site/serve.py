@@ -132,13 +132,13 @@ class SiteServer(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
     @property
-    def is_loopback(self) -> bool:
-        return ipaddress.ip_address(self.socket.getsockname()[0]).is_loopback
+    def host(self) -> str:
+        return str(self.socket.getsockname()[0])
 
     @property
     def url(self) -> str:
         """The address to open. Listening everywhere, it holds this computer's name."""
-        address = ipaddress.ip_address(self.socket.getsockname()[0])
+        address = ipaddress.ip_address(self.host)
         host = f"[{address}]" if address.version == 6 else str(address)
         if address.is_unspecified:
             host = socket.gethostname()

@@ -6,13 +6,12 @@ from pathlib import Path
 import watchfiles
 
 from looplab_site.cache import cache_folder
+from looplab_site.console import errors
 from looplab_site.course import Course, CourseError
 from looplab_site.errors import BuildError
 
 
-def rebuild_on_change(
-    course: Course, out: Path, rebuild: Callable[[], object], report: Callable[[str], None]
-) -> None:
+def rebuild_on_change(course: Course, out: Path, rebuild: Callable[[], object]) -> None:
     """Runs until it is interrupted. After a failed build, the last good site stays up."""
     folders = {course.folder, *(lesson.folder.parent for lesson in course.lessons)}
     ours = [out.resolve(), cache_folder()]
@@ -28,9 +27,9 @@ def rebuild_on_change(
     )
     for number, changes in enumerate(batches):
         if number == 0:
-            report("Watching for changes. Reload the page to see one.")
+            errors.print("Watching for changes. Reload the page to see one.")
         try:
             if changes:
                 rebuild()
         except (BuildError, CourseError) as error:
-            report(f"{error}\nThe last good site is still being served.")
+            errors.print(f"{error}\nThe last good site is still being served.")

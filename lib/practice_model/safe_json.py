@@ -1,4 +1,4 @@
-"""Reads JSON from a stranger, with limits that keep the parser's stack and numbers sane."""
+"""Reads untrusted JSON, refusing deep nesting and numbers that are not finite."""
 
 import json
 import math
@@ -20,6 +20,15 @@ def loads(text: str) -> Any:
     if _too_deep(text):
         raise TooDeep
     return json.loads(text, parse_constant=_finite, parse_float=_finite)
+
+
+def as_object(text: str) -> dict[str, Any] | None:
+    """The JSON object in the text, or None if it holds anything else."""
+    try:
+        value = loads(text)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _finite(text: str) -> float:

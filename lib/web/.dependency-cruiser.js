@@ -4,7 +4,7 @@ const LAYERS = [
   ['shared'],
   ['ui'],
   ['offline'],
-  ['boot', 'tab-model'],
+  ['boot', 'grading', 'tab-model'],
   ['model'],
   ['storage'],
   ['viewer', 'cards'],

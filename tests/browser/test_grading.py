@@ -78,12 +78,14 @@ def submissions(course, address):
                 "from looplab import ask\nawait ask('Anyone?')",
                 RIGHT.replace("* 2", "* TWO"),
             ),
-            notebook("b", "import os; os._exit(1)", 'def quadruple(n)\nawait check("quadruple")'),
+            notebook("b", 'def quadruple(n)\nawait check("quadruple")'),
             items=[helper],
         ),
         "gap": backup(notebook("a", RIGHT.replace("n * 2", "abs(n) * 2")), later),
         "looper": backup(
-            notebook("a", RIGHT.replace("return n * 2", "while True: pass")),
+            notebook(
+                "a", "import os; os._exit(1)", RIGHT.replace("return n * 2", "while True: pass")
+            ),
             notebook("b", 'quadruple = lambda n: n * 4\nawait check("quadruple")'),
         ),
         "prowler": {
@@ -157,7 +159,7 @@ def test_an_endless_loop_costs_one_exercise_and_is_named(marked):
 
 def test_errors_and_crashes_are_named(marked):
     assert "stopped at line 1 with SyntaxError: expected ':'" in marked["careful"]["feedback"]
-    assert "starts import os; os._exit(1), ended Python with" in marked["careful"]["feedback"]
+    assert "starts import os; os._exit(1), ended Python with" in marked["looper"]["feedback"]
     assert marked["broken"]["Total"] == "" and "cut short" in marked["broken"]["Notes"]
 
 

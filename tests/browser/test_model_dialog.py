@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import axe, serve_site
 from tests.browser.model_dialog import ModelDialog
-from tests.looplab.providers.acting.quirks import QUIRKS
-from tests.looplab.providers.acting.server import ActingProvider, Answer, answer_named, json_answer
 from tests.looplab.providers.cases import KEY, RANDOM
+from tests.looplab.providers.mock.quirks import QUIRKS
+from tests.looplab.providers.mock.server import Answer, MockProvider, answer_named, json_answer
 
 WRONG_KEY = f"sk-wrong-{RANDOM[::-1]}"
 
@@ -33,7 +33,7 @@ def stored(page, area):
 def test_each_preset_lists_models_and_makes_a_tool_call(dialog):
     dialog.open()
     for preset in QUIRKS:
-        with ActingProvider(preset) as provider:
+        with MockProvider(preset) as provider:
             pasted = provider.base_url.removeprefix("http://") + "/chat/completions/"
             dialog.fill(provider, base_url=pasted, key=f' "Bearer {KEY}" ', model="")
             dialog.press("List models")
@@ -54,13 +54,13 @@ def test_failures_are_told_apart(dialog):
         assert RANDOM[::-1] not in dialog.outcome.inner_text()
 
     dialog.open()
-    with ActingProvider("openai") as openai:
+    with MockProvider("openai") as openai:
         outcome_of(openai, "looked like a network failure", key=WRONG_KEY)
         outcome_of(openai, "That model is not available", model="gpt-4")
-    with ActingProvider("ollama", cors=False) as ollama:
+    with MockProvider("ollama", cors=False) as ollama:
         outcome_of(ollama, "OLLAMA_ORIGINS=http://")
     outcome_of(ollama, "Nothing is listening")
-    with ActingProvider("gemini") as gemini, ActingProvider() as other:
+    with MockProvider("gemini") as gemini, MockProvider() as other:
         outcome_of(gemini, "Invalid API key: [key hidden]", key=WRONG_KEY)
         outcome_of(gemini, "This model needs a key", key="")
         text_only = {"choices": [{"message": {"content": "42"}, "finish_reason": "stop"}]}
@@ -96,7 +96,7 @@ def test_bad_input_is_named_beside_its_field_and_nothing_is_lost(dialog):
 
 
 def test_the_key_lasts_for_the_tab_unless_remembered(dialog, page, site):
-    with ActingProvider("openai") as provider, ActingProvider("openai") as other:
+    with MockProvider("openai") as provider, MockProvider("openai") as other:
         dialog.use(provider)
         page.goto(site.url(site.lesson("05-the-loop")["page"]))
         expect(dialog.button).to_contain_text(f"{provider.model} OpenAI")
@@ -144,7 +144,7 @@ def test_by_keyboard_alone_and_accessible(visitor, site, scheme, width):
     dialog = dialog_on(page, site.url())
     dialog.button.press("Enter")
     expect(dialog.dialog.get_by_role("radio", name="Practice model")).to_be_focused()
-    with ActingProvider() as provider:
+    with MockProvider() as provider:
         page.keyboard.press("ArrowUp")
         for text in (provider.base_url, KEY, " ", provider.model, " "):
             page.keyboard.press("Tab")

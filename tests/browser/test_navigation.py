@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from looplab_site.cache import write_files
+from looplab_site.files import write_files
 from tests.browser.harness import Notebook, serve_site
 from tests.browser.harness.chromium import SMALL_DEVICE
 from tests.browser.lesson_page import (

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from looplab_site.bundles import build_bundles
-from looplab_site.cache import files_in, write_files
+from looplab_site.files import files_in, write_files
 from looplab_site.site.offline import with_offline_copy
 from tests.browser.harness import Notebook, serve_site
 from tests.browser.harness.chromium import ARGUMENTS, SMALL_DEVICE, TIMEOUT_MS, chromium_path

@@ -7,14 +7,14 @@ from playwright.sync_api import expect
 
 from looplab.providers import STAND_IN
 from tests.browser.model_dialog import ModelDialog, open_with_definitions, value_of
-from tests.looplab.providers.acting.quirks import QUIRKS
-from tests.looplab.providers.acting.server import (
-    ActingProvider,
+from tests.looplab.providers.cases import KEY, RANDOM
+from tests.looplab.providers.mock.quirks import QUIRKS
+from tests.looplab.providers.mock.server import (
     Answer,
+    MockProvider,
     answer_named,
     stream_answer,
 )
-from tests.looplab.providers.cases import KEY, RANDOM
 
 AGENT = "await agent('Which of our servers are down?', SERVER_TOOLS, SERVER_FUNCTIONS)"
 HELLO = "await chat([{'role': 'user', 'content': 'Hello'}])"
@@ -37,7 +37,7 @@ def dialog(notebook):
 
 @pytest.mark.parametrize("preset", QUIRKS)
 def test_the_lessons_loop_works_with(preset, notebook, dialog):
-    with ActingProvider(preset) as provider:
+    with MockProvider(preset) as provider:
         dialog.use(provider)
         expect(dialog.button).to_contain_text(provider.model)
         output = notebook.run(f"print({AGENT})")
@@ -48,17 +48,17 @@ def test_the_lessons_loop_works_with(preset, notebook, dialog):
 
 
 def test_network_failures_are_told_apart(notebook, dialog):
-    with ActingProvider("openai", key="the-right-key") as openai:
+    with MockProvider("openai", key="the-right-key") as openai:
         dialog.use(openai, key=KEY)
         assert "OpenAI rejects the key" in notebook.run(HELLO).text
-    with ActingProvider("lmstudio", cors=False) as lmstudio:
+    with MockProvider("lmstudio", cors=False) as lmstudio:
         dialog.use(lmstudio)
         assert "Turn on CORS" in notebook.run(HELLO).text
     assert "Nothing is listening" in notebook.run(HELLO).text
 
 
 def test_errors_explain_themselves_also_when_the_code_then_fails(notebook, dialog):
-    with ActingProvider("openrouter") as provider:
+    with MockProvider("openrouter") as provider:
         dialog.use(provider)
         for name, words, error in [
             ("openrouter error inside a 200", "The status was 200", "upstream is down"),
@@ -75,7 +75,7 @@ def test_errors_explain_themselves_also_when_the_code_then_fails(notebook, dialo
 
 
 def test_the_key_reaches_its_endpoint_and_nothing_else(notebook, dialog):
-    with ActingProvider() as provider, ActingProvider() as other:
+    with MockProvider() as provider, MockProvider() as other:
         dialog.use(provider)
         assert value_of(notebook, "from looplab import LLM_API_KEY\nLLM_API_KEY") == STAND_IN
 
@@ -97,7 +97,7 @@ def test_the_key_reaches_its_endpoint_and_nothing_else(notebook, dialog):
 
 def test_connect_in_a_cell_shows_in_the_header_and_a_typed_key_is_warned_of(notebook, dialog):
     typed = f"gsk_{RANDOM[::-1]}"
-    with ActingProvider(key=typed) as provider:
+    with MockProvider(key=typed) as provider:
         pasted = (provider.origin.removeprefix("http://"), provider.model, f"Bearer {typed}\n")
         output = notebook.run(f"import looplab\nlooplab.connect{pasted}\n{HELLO}\n1 / 0")
     assert "This cell seems to hold an API key" in output.text
@@ -124,7 +124,7 @@ def test_a_key_in_a_cell_that_is_never_run_is_warned_of_until_it_is_deleted(note
 
 
 def test_the_key_follows_the_tab_to_the_next_lesson(notebook, dialog):
-    with ActingProvider() as provider:
+    with MockProvider() as provider:
         dialog.use(provider)
         notebook.page.on("dialog", lambda leaving: leaving.accept())
         notebook.page.get_by_role("link", name="You be the model").last.click()

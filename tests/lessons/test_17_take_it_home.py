@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from looplab.take_home import MIME_TYPE
+from looplab.take_home.agent_calls import RESPOND
 from looplab.take_home.agent_file import agent_for, source_of
-from looplab.take_home.agents import RESPOND
 from practice_model.api import server
 from practice_model.api.reply import json_reply
 from tests.lessons.at_home import chat_with

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from looplab_site.cache import files_in
+from looplab_site.files import files_in
 
 CHECKOUT = Path(__file__).parents[2]
 web = urllib.request.build_opener(urllib.request.ProxyHandler({}))

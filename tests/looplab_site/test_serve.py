@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 import pytest
 
 from looplab_site.errors import BuildError
+from looplab_site.files import write_files
 from looplab_site.serve import make_server
 from tests.browser.harness import running
 
@@ -21,9 +22,7 @@ FILES = {
 
 @pytest.fixture
 def server(tmp_path):
-    for name, text in FILES.items():
-        (tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "site" / name).write_text(text)
+    write_files({name: text.encode() for name, text in FILES.items()}, tmp_path / "site")
     (tmp_path / "beside.txt").write_text("private")
     with running(make_server(tmp_path / "site", "127.0.0.1", 0)) as started:
         yield started

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from looplab.browser.package_downloads import Downloads
+from looplab.notebook import upstream
 from looplab.notebook.link import PageLink
 from looplab.packages import connect_sdks
 from looplab.packages.pyodide_lock import canonical_name
@@ -48,7 +49,7 @@ class SitePackages:
         return bool(missing)
 
 
-class _SignOfLife:
+class _Heartbeat:
     """A large import keeps Python busy for seconds, which the page would take for a stuck loop."""
 
     def __init__(self, link: PageLink) -> None:
@@ -65,7 +66,7 @@ def install(shell: Any, link: PageLink) -> None:
     site_packages = SitePackages(link)
     sys.meta_path.append(site_packages)
     connect_sdks()
-    sys.meta_path.insert(0, _SignOfLife(link))
+    sys.meta_path.insert(0, _Heartbeat(link))
     run_in_shell = shell.system
 
     async def run_pip(line: str) -> None:
@@ -81,6 +82,5 @@ def install(shell: Any, link: PageLink) -> None:
         return [line.replace(_PIP_MAGIC, "await get_ipython().run_pip(") for line in lines]
 
     shell.run_pip, shell.system = run_pip, system
-    # JupyterLite's own `%pip` fails with a traceback, or in silence.
-    shell.kernel.lite_transform_manager.line_transforms.clear()
+    upstream.disable_pip_magic(shell)
     shell.input_transformers_post.append(await_pip)

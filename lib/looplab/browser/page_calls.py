@@ -6,8 +6,8 @@ from typing import Any
 
 # Each with its module, which is imported on first use so that start-up does not pay.
 _CALLS = {
-    "agent_offer": "take_home.offers",
-    "project_zip": "take_home.offers",
+    "agent_offer": "take_home.downloads",
+    "project_zip": "take_home.downloads",
     "passed_code": "exercises.own_code",
     "swap": "exercises.own_versions",
     "suspects": "exercises.own_versions",

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from looplab import hosts
 from looplab.client import routing
-from looplab.client.model_calls import Call, Json, ModelCall, Turn
+from looplab.client.model_calls import ModelCall
 from looplab.hosts.notes import Note
 from looplab.http import Request, Response, Timeout
+from looplab.http.json_values import Json
 from looplab.runtime import cell
+from looplab.tracing.messages import Message, ToolCall
 from practice_model.api.errors import Refusal
 from practice_model.api.messages import Messages
 
@@ -68,11 +70,11 @@ def faults(*names: str | None) -> AbstractContextManager[None]:
             raise TypeError("Give faults one by one, or put a * before a list: faults(*names)")
         if name is not None and name not in known:
             raise ValueError(f"There is no fault {name!r}. Choose from: {', '.join(known)}.")
-    return _staged(names)
+    return _scheduled(names)
 
 
 @contextmanager
-def _staged(names: tuple[str | None, ...]) -> Iterator[None]:
+def _scheduled(names: tuple[str | None, ...]) -> Iterator[None]:
     schedule = _Schedule(deque(names), routing.script_in_use())
     token = _schedule.set(schedule)
     try:
@@ -100,11 +102,12 @@ def next_fault(request: Request) -> str | None:
     return name
 
 
-def explanation(fault: str | None) -> Note:
-    return Note(
-        f"A staged fault: {fault}",
-        f"{REFUSALS[str(fault)].message} This failure came from `faults(...)`, not from the model.",
-    )
+def explanation(fault: str | None) -> Note | None:
+    """The note for a fault that makes the call fail."""
+    if fault not in REFUSALS:
+        return None
+    text = f"{REFUSALS[fault].message} This failure came from `faults(...)`, not from the model."
+    return Note(f"A staged fault: {fault}", text)
 
 
 async def send(request: Request, fault: str | None, endpoint: routing.Handler) -> Response:
@@ -122,7 +125,7 @@ async def send(request: Request, fault: str | None, endpoint: routing.Handler) -
         return answer
     # The practice model's reason was for the reply that it really gave.
     headers = {name: value for name, value in answer.headers.items() if name != "x-practice-reason"}
-    return call.respond(reply, _REWRITES[fault](call, turn), headers)
+    return call.respond(reply, _REWRITES[fault](call, turn), headers, fault == "cut_off")
 
 
 async def _refuse(refusal: _Refusal, request: Request) -> Response:
@@ -139,31 +142,30 @@ async def _refuse(refusal: _Refusal, request: Request) -> Response:
     return Response.of(refusal.status, body, headers)
 
 
-def _broken_arguments(call: ModelCall, turn: Turn) -> Turn:
+def _broken_arguments(call: ModelCall, turn: Message) -> Message:
     first, *others = turn.calls or [another_call(call)]
     # An object that is never closed is invalid whatever it held.
     unclosed = "{" + first.arguments.strip().removeprefix("{").removesuffix("}")
-    return Turn(calls=(replace(first, arguments=unclosed), *others))
+    return calling(replace(first, arguments=unclosed), *others)
 
 
-def _invented_tool(call: ModelCall, turn: Turn) -> Turn:
-    first, *others = turn.calls or [Call("", "{}")]
-    return Turn(calls=(replace(first, name=invented_name(call)), *others))
+def _invented_tool(call: ModelCall, turn: Message) -> Message:
+    first, *others = turn.calls or [ToolCall("", "", "{}")]
+    return calling(replace(first, name=invented_name(call)), *others)
 
 
-def _cut_off(call: ModelCall, turn: Turn) -> Turn:
+def _cut_off(call: ModelCall, turn: Message) -> Message:
     if not turn.calls:
-        return Turn(_first_half(turn.text), cut_off=True)
+        return replace(turn, text=_first_half(turn.text))
     *whole, last = turn.calls
-    calls = (*whole, replace(last, arguments=_first_half(last.arguments)))
-    return replace(turn, calls=calls, cut_off=True)
+    return replace(turn, calls=(*whole, replace(last, arguments=_first_half(last.arguments))))
 
 
-def _never_stops(call: ModelCall, turn: Turn) -> Turn:
-    return turn if turn.calls else Turn(calls=(another_call(call),))
+def _never_stops(call: ModelCall, turn: Message) -> Message:
+    return turn if turn.calls else calling(another_call(call))
 
 
-_REWRITES: dict[str, Callable[[ModelCall, Turn], Turn]] = {
+_REWRITES: dict[str, Callable[[ModelCall, Message], Message]] = {
     "broken_arguments": _broken_arguments,
     "invented_tool": _invented_tool,
     "cut_off": _cut_off,
@@ -175,6 +177,10 @@ def _first_half(text: str) -> str:
     return text[: max(1, len(text) // 2)]
 
 
+def calling(*calls: ToolCall) -> Message:
+    return Message("assistant", calls=calls)
+
+
 def invented_name(call: ModelCall) -> str:
     """A tool that sounds real, and was not offered."""
     name, offered = "search_the_web", {tool["name"] for tool in call.tools()}
@@ -183,16 +189,15 @@ def invented_name(call: ModelCall) -> str:
     return name
 
 
-def another_call(call: ModelCall) -> Call:
+def another_call(call: ModelCall) -> ToolCall:
     """The latest call to an offered tool once more, or else a call to the first tool."""
     tools = call.tools()
     offered = {tool["name"] for tool in tools}
     made = [each for turn in call.history() for each in turn.calls if each.name in offered]
     if made:
         return replace(made[-1], id="")
-    return Call(
-        tools[0]["name"], json.dumps(_example({**tools[0]["parameters"], "type": "object"}))
-    )
+    example = _example({**tools[0]["parameters"], "type": "object"})
+    return ToolCall("", tools[0]["name"], json.dumps(example))
 
 
 def _example(schema: Any) -> object:

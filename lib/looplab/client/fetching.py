@@ -44,8 +44,8 @@ class _Exchange:
         answered_by = self._route.answered_by
         if request.api and answered_by != "script":
             self._cell.count_call()
-            self._cell.blame_reply = cell.blame_nothing
-        if answered_by == "practice" and self._endpoint.preset != "practice":
+            self._cell.explain_error = lambda error: None
+        if answered_by == "practice" and not self._endpoint.is_practice:
             self._cell.note_once(_stale_address(self._endpoint))
         changes: list[str] = []
         if answered_by == "network":
@@ -55,8 +55,8 @@ class _Exchange:
         self._record = tracing.start_call(
             request, answered_by=answered_by, changes=changes, fault=self._fault
         )
-        # Whether the failure, if there is one, is the staged one rather than the endpoint's own.
-        self._staged_failure = self._fault in faults.REFUSALS
+        # Set if the call is going to fail by an injected fault, without reaching the endpoint.
+        self._injected = faults.explanation(self._fault)
         self._problem = ""
 
     async def run(self) -> Response:
@@ -98,35 +98,35 @@ class _Exchange:
             self._record.receive(safe)
             if ended:
                 self._record.finish()
-                self._offer_for_blame(bytes(received))
+                self._remember_reply(bytes(received))
             # A loop may stop reading a stream at an error, and never reach its end.
             if ended or (answer.is_stream and b'"error"' in safe):
                 self._explain_reply(answer.status, bytes(received))
             if safe:
                 yield safe
 
-    def _offer_for_blame(self, body: bytes) -> None:
+    def _remember_reply(self, body: bytes) -> None:
         real = self._route.answered_by in ("tab", "network")
-        # A staged flaw is not the model's. This fault leaves the model's own flaws in place.
+        # An injected flaw is not the model's. This fault leaves the model's own flaws in place.
         if self._request.api and real and self._fault in (None, "never_stops"):
-            self._cell.blame_reply = partial(weak_replies.explanation, self._request, body)
+            self._cell.explain_error = partial(weak_replies.explanation, self._request, body)
 
     def _explain_reply(self, status: int, body: bytes) -> None:
         if self._route.answered_by == "tab" and (own := tab_model.explanation(body)):
-            self._tell(own)
+            self._report(own)
             return
         for_endpoint = providers.belongs_to(self._request.url, self._endpoint.base_url)
         if not (self._request.api or for_endpoint):
             return
         self._cell.last_failure = None
-        if self._staged_failure:
-            self._tell(faults.explanation(self._fault))
+        if self._injected:
+            self._report(self._injected)
         elif found := providers.explain(self._request, status, body, self._endpoint):
-            self._tell(Note(found.title, found.text, "bad"))
+            self._report(Note(found.title, found.text, "bad"))
 
     async def _explained(self, error: NetworkError) -> NetworkError:
-        if self._staged_failure:
-            self._tell(faults.explanation(self._fault))
+        if self._injected:
+            self._report(self._injected)
         elif self._request.api and self._route.answered_by == "network":
             with self._cell.waiting():
                 found = await providers.explain_failure(
@@ -136,17 +136,17 @@ class _Exchange:
                     routing.over_network,
                     hosts.current().origin,
                 )
-            self._tell(Note(found.title, found.text, "bad"))
+            self._report(Note(found.title, found.text, "bad"))
             # A wrong key can look like CORS, so the first guess is left out.
             return type(error)(f"No answer from the model. {found.title}.", error.kind)
         return type(error)(providers.redact(str(error)), error.kind)
 
-    def _tell(self, problem: Note) -> None:
+    def _report(self, problem: Note) -> None:
         self._record.explain(problem.title, problem.text)
         self._problem = f"{problem.title}. {problem.text}"
         if self._route.answered_by == "script":
             return
-        if self._staged_failure:
+        if self._injected:
             self._cell.last_failure = problem  # expected, so worth a note only if it is fatal
         else:
             self._cell.note_once(problem)

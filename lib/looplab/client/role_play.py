@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from looplab.client import faults, practice, routing
-from looplab.client.model_calls import Call, Json, ModelCall, Turn
+from looplab.client.model_calls import ModelCall
 from looplab.http import Request, Response
+from looplab.http.json_values import Json
 from looplab.http.request import ROUTES
 from looplab.providers.endpoint import PRACTICE
 from looplab.runtime import prompts
+from looplab.tracing.messages import Message, ToolCall
 from practice_model import count_tokens
 
 
@@ -28,7 +30,7 @@ async def _ask_learner(request: Request) -> Response:
     own = call.read(reply)
     if own is None:
         return answer
-    chosen = await prompts.put(
+    chosen = await prompts.answer_to(
         {
             "kind": "model",
             "messages": _messages(call.history()),
@@ -43,31 +45,31 @@ async def _ask_learner(request: Request) -> Response:
     return call.respond(reply, turn, {})
 
 
-def _suggestions(call: ModelCall, own: Turn) -> list[tuple[str, Turn]]:
+def _suggestions(call: ModelCall, own: Message) -> list[tuple[str, Message]]:
     offered = [("Do as the practice model would", own)]
     if own.calls:
-        guess = Turn("I have not checked, but I am sure that it is all fine.")
+        guess = Message("assistant", "I have not checked, but I am sure that it is all fine.")
         offered.append(("Guess without checking", guess))
     elif any(turn.calls for turn in call.history()) and call.tools():
-        again = Turn(calls=(faults.another_call(call),))
-        offered.append(("Ask for the same thing again", again))
+        offered.append(("Ask for the same thing again", faults.calling(faults.another_call(call))))
     else:
-        offered.append(("Make something up", Turn("The answer is 42. I am certain of it.")))
+        made_up = Message("assistant", "The answer is 42. I am certain of it.")
+        offered.append(("Make something up", made_up))
     if call.tools():
-        invented = Turn(calls=(Call(faults.invented_name(call), "{}"),))
+        invented = faults.calling(ToolCall("", faults.invented_name(call), "{}"))
         offered.append(("Ask for a tool that is not on offer", invented))
     return offered
 
 
-def _messages(history: list[Turn]) -> list[Json]:
+def _messages(history: list[Message]) -> list[Json]:
     names = {call.id: call.name for turn in history for call in turn.calls}
     return [
-        {"role": turn.role, **_shown(turn), "result_of": names.get(turn.answers)}
+        {"role": turn.role, **_shown(turn), "result_of": names.get(turn.call_id)}
         for turn in history
     ]
 
 
-def _shown(turn: Turn) -> Json:
+def _shown(turn: Message) -> Json:
     calls = [{"name": call.name, "arguments": _parsed(call.arguments)} for call in turn.calls]
     return {"text": turn.text, "calls": calls}
 
@@ -79,20 +81,21 @@ def _parsed(arguments: str) -> object:
         return arguments
 
 
-def _turn_from(answer: Any) -> Turn:
+def _turn_from(answer: Any) -> Message:
     if isinstance(answer, str):
-        return Turn(answer)
-    calls = [
-        Call(call["name"], _written(call.get("arguments", {}))) for call in answer.get("calls", ())
-    ]
-    return Turn(answer.get("text") or "", tuple(calls))
+        return Message("assistant", answer)
+    calls = tuple(
+        ToolCall("", call["name"], _written(call.get("arguments", {})))
+        for call in answer.get("calls", ())
+    )
+    return Message("assistant", answer.get("text") or "", calls)
 
 
 def _written(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
 
 
-def _recount(usage: Json, turn: Turn) -> None:
+def _recount(usage: Json, turn: Message) -> None:
     name = "completion_tokens" if "completion_tokens" in usage else "output_tokens"
     written = count_tokens(turn.text + "".join(call.name + call.arguments for call in turn.calls))
     if "total_tokens" in usage:

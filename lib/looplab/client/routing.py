@@ -52,7 +52,7 @@ def script_in_use() -> Handler | None:
 def intercept(handler: Handler) -> Iterator[None]:
     """Have `handler` answer every request in this block, and in the tasks started from it.
 
-    Its calls do not count towards the cell's limit, and faults staged outside are ignored.
+    Its calls do not count towards the cell's limit, and faults scheduled outside are ignored.
     """
     over = False
 

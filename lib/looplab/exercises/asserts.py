@@ -10,7 +10,7 @@ from typing import Any
 
 from looplab.exercises.attempt import Attempt
 from looplab.exercises.registry import exercise
-from looplab.exercises.verdicts import Mistake, expect_started
+from looplab.exercises.verdicts import Mistake, as_code, expect_started
 
 _UNFINISHED = "Put your code in place of `raise NotImplementedError()`."
 _LONGEST_MESSAGE = 300
@@ -20,7 +20,7 @@ def register_tests(name: str, defined: Sequence[str], tests: Sequence[str]) -> N
     """`defined` names the starter's functions and classes. Each of `tests` is a cell's code."""
 
     async def judge(attempt: Attempt) -> str:
-        namespace = attempt._namespace
+        namespace = attempt.namespace
 
         async def tests_of_exercise() -> None:
             for number, source in enumerate(tests):
@@ -59,9 +59,9 @@ async def _execute(source: str, filename: str, namespace: dict[str, Any]) -> Non
 def _failure(error: AssertionError, namespace: dict[str, Any]) -> str:
     frames = traceback.walk_tb(error.__traceback__)
     frame, number = [pair for pair in frames if pair[0].f_globals is namespace][-1]
-    line = linecache.getline(frame.f_code.co_filename, number).strip().replace("`", "'")
+    line = linecache.getline(frame.f_code.co_filename, number).strip()
     said = str(error)[:_LONGEST_MESSAGE]
-    return f"This test failed: `{line}`" + (f"\n{said}" if said and said not in line else "")
+    return f"This test failed: {as_code(line)}" + (f"\n{said}" if said and said not in line else "")
 
 
 def _has_stub(value: object) -> bool:

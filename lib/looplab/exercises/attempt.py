@@ -11,9 +11,10 @@ from typing import Any
 from looplab import tracing
 from looplab.client import routing
 from looplab.exercises import crashes
-from looplab.exercises.scripted import Json, Overrun, Script, ScriptedModel
+from looplab.exercises.scripted import Overrun, Script, ScriptedModel
 from looplab.exercises.verdicts import Mistake, expect
 from looplab.http import Request
+from looplab.http.json_values import Json, as_dict
 from looplab.runtime import prompts
 from looplab.runtime.deadline import OutOfTime, deadline
 
@@ -43,8 +44,7 @@ class Run:
     @property
     def requests(self) -> list[Json]:
         """The body of each request, in order."""
-        bodies = [request.json() for request in self.sent]
-        return [body if isinstance(body, dict) else {} for body in bodies]
+        return [as_dict(request.json()) for request in self.sent]
 
     @property
     def steps(self) -> list[tuple[str, str]]:
@@ -69,7 +69,7 @@ class Attempt:
     """The learner's notebook, as a check sees it."""
 
     def __init__(self, namespace: dict[str, Any]) -> None:
-        self._namespace = namespace
+        self.namespace = namespace
         # Fresh values at each attempt, so that an answer cannot be learned from the advice.
         self._numbers = random.Random().sample(range(3000, 10000), 500)
         self.last_run: Run | None = None
@@ -86,25 +86,25 @@ class Attempt:
     def get(self, name: str) -> Any:
         """The learner's variable or function of this name."""
         expect(
-            name in self._namespace,
+            name in self.namespace,
             f"The check needs `{name}`, and Python does not know that name. "
             "Run the cells above, and keep the names that the lesson gave.",
         )
-        return self._namespace[name]
+        return self.namespace[name]
 
     @contextmanager
     def replacing(self, **values: object) -> Iterator[None]:
         """Give some of the notebook's names other values for this block."""
-        before = {name: self._namespace.get(name, _ABSENT) for name in values}
-        self._namespace.update(values)
+        before = {name: self.namespace.get(name, _ABSENT) for name in values}
+        self.namespace.update(values)
         try:
             yield
         finally:
             for name, value in before.items():
                 if value is _ABSENT:
-                    self._namespace.pop(name, None)
+                    self.namespace.pop(name, None)
                 else:
-                    self._namespace[name] = value
+                    self.namespace[name] = value
 
     def call(self, function: str | Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Call a plain function, and return its result."""
@@ -189,6 +189,6 @@ class Attempt:
         except Overrun:
             run.overran = True
         except (Exception, SystemExit) as error:
-            run.error, run.crash = error, crashes.explain(name, error, self._namespace)
+            run.error, run.crash = error, crashes.explain(name, error, self.namespace)
         finally:
             run.refusal, run.printed = model.refusal, printed.getvalue()

@@ -17,7 +17,6 @@ _MOST_PRINTED = 2000
 
 # For this Python only: after a reload the learner's functions are gone, whatever they passed.
 solved: set[str] = set()
-_solved = solved
 
 
 class Result(NamedTuple):

@@ -5,6 +5,8 @@ import re
 import traceback
 from typing import Any
 
+from looplab.exercises.verdicts import as_code
+
 MISSING_AWAIT = "A call to an `async` function is missing its `await`."
 _LONGEST_ERROR = 200
 # Patterns for the error's type and message, which Python words differently by version.
@@ -31,12 +33,12 @@ def explain(name: str, error: BaseException, namespace: dict[str, Any]) -> str:
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, said)), "")
     if len(said) > _LONGEST_ERROR:
         said = f"{said[: _LONGEST_ERROR // 2]} … {said[-_LONGEST_ERROR // 2 :]}"
-    return f"`{name}` stopped{_place(error, namespace)} with {_code(said)}. {advice}".strip()
+    return f"`{name}` stopped{_place(error, namespace)} with {as_code(said)}. {advice}".strip()
 
 
 def explain_surprise(error: Exception) -> str:
     """For when the learner's code ran, and what it left behind made the check itself raise."""
-    said = _code(f"{type(error).__name__}: {error}"[:_LONGEST_ERROR])
+    said = as_code(f"{type(error).__name__}: {error}"[:_LONGEST_ERROR])
     return (
         f"Your code did something that the check did not expect, and it could not go on: {said}. "
         "Compare what you send, change and return with what the exercise asks for."
@@ -56,9 +58,5 @@ def _place(error: BaseException, namespace: dict[str, Any]) -> str:
     number = [number for code, number in frames if code.co_filename == cell][-1]
     helpers = [code.co_name for code, _ in frames if code.co_filename != cell]
     line = linecache.getline(cell, number).strip()
-    where = f" at the line {_code(line)}" if line else ""
+    where = f" at the line {as_code(line)}" if line else ""
     return f"{where}, inside `{helpers[0]}`," if helpers else where
-
-
-def _code(text: str) -> str:
-    return "`" + text.replace("`", "'") + "`"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from looplab.exercises.scripted import Json
 from looplab.exercises.verdicts import expect, shown
+from looplab.http.json_values import Json
 
 
 def roles(messages: Iterable[Any]) -> str:

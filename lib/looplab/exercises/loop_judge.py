@@ -5,8 +5,9 @@ from typing import Any
 
 from looplab.exercises.attempt import Attempt, Run
 from looplab.exercises.expectations import roles
-from looplab.exercises.scripted import Json, Script, calling, saying, tool_call
+from looplab.exercises.scripted import Script, calling, saying, tool_call
 from looplab.exercises.verdicts import Mistake, expect, expect_started, shown
+from looplab.http.json_values import Json, dicts_in
 
 _LOOK_UP = {
     "type": "function",
@@ -187,7 +188,7 @@ async def _uses_tools(scene: _Scene, calls_in_turns: list[int], aside: str | Non
 
 
 def _expect_observed(scene: _Scene, reply: Json, request: Json) -> None:
-    sent = [message for message in request.get("messages") or [] if isinstance(message, dict)]
+    sent = dicts_in(request.get("messages"))
     results = {m.get("tool_call_id"): m.get("content") for m in sent if m.get("role") == "tool"}
     ids = [call["id"] for call in reply["tool_calls"]]
     answered = [call_id for call_id in ids if call_id in results]

@@ -26,7 +26,7 @@ def passed_code(cells: list[str], names: list[str]) -> dict[str, str]:
     """`names` and all that they use, from cells in the order they ran. Or why that cannot be."""
     chosen = needed_for(names, statements_of(cells))
     code = joined(chosen)
-    if providers.explain_typed_key(code) or providers.redact(code) != code:
+    if providers.holds_key(code):
         return {"code": "", "problem": "it seems to hold an API key"}
     return {"code": code}
 

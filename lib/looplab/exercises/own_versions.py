@@ -6,12 +6,10 @@ The page calls these with JSON. Its lesson/so-far-listing.ts describes each fiel
 import re
 import sys
 import traceback
-from typing import Any
 
 from looplab.exercises.own_code import CannotCarry, fitted, statements_of
+from looplab.http.json_values import Json
 from looplab.statements import needed_for
-
-Json = dict[str, Any]
 
 _OPENING = "# --- Your own {name}, from the exercise {exercise} ---"
 _CLOSING = "# --- End of your own {name} ---"

@@ -15,7 +15,6 @@ Check = Callable[[Attempt], Awaitable[str | None] | str | None]
 _SHIPPED = "looplab_checks"
 _OPEN_LESSON = "LOOPLAB_LESSON"
 registered: dict[str, Check] = {}
-_checks = registered
 
 
 def exercise(name: str) -> Callable[[Check], Check]:

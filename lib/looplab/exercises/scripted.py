@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any
 from urllib.parse import urlsplit
 
 import practice_model
 from looplab.http import Request, Response
+from looplab.http.json_values import Json
 from looplab.http.request import ROUTES
 
-Json = dict[str, Any]
 # An assistant message, or a whole response such as an error status or a stream.
 Turn = Json | Response
 # Turns in order, or a function of the request's body. None is the practice model.
@@ -75,5 +74,6 @@ def _completion(message: Json, request: Request) -> Response:
     received = practice_model.count_tokens(json.dumps(message))
     usage = {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received}
     choice = {"index": 0, "message": message, "finish_reason": ending}
-    body = {"object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
-    return Response.of(200, body)
+    # With every field, since Pydantic AI refuses a reply that lacks one.
+    about = {"id": "scripted", "object": "chat.completion", "created": 1, "model": "scripted"}
+    return Response.of(200, {**about, "choices": [choice], "usage": usage})

@@ -25,5 +25,9 @@ def expect_started(condition: object, advice: str) -> None:
 
 def shown(value: object) -> str:
     """A value as short code, for use in advice."""
-    text = repr(value).replace("`", "'")
-    return f"`{text[:_LONGEST_SHOWN]}…`" if len(text) > _LONGEST_SHOWN else f"`{text}`"
+    text = repr(value)
+    return as_code(f"{text[:_LONGEST_SHOWN]}…" if len(text) > _LONGEST_SHOWN else text)
+
+
+def as_code(text: str) -> str:
+    return "`" + text.replace("`", "'") + "`"

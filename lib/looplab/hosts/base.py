@@ -16,7 +16,7 @@ Bundle = dict[str, Any]
 class Host(ABC):
     # Whether LLM_API_KEY is a stand-in rather than the key itself.
     hides_key = True
-    # Whether someone is watching, so that the practice model should not answer in a blink.
+    # Whether someone is watching, so that the practice model should pause before it replies.
     paced = False
     # Where the page is served from, if there is a page.
     origin = ""

@@ -9,14 +9,14 @@ from looplab.hosts.terminal import TerminalHost
 
 AnyHost = TypeVar("AnyHost", bound=Host)
 
-_current: Host | None = None
+_current: Host = TerminalHost()
 
 
 def current() -> Host:
-    return _current or TerminalHost()
+    return _current
 
 
-def install(host: Host | None) -> None:
+def install(host: Host) -> None:
     global _current
     _current = host
 

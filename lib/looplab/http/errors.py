@@ -1,7 +1,6 @@
 """The errors of a request that got no complete answer."""
 
 from typing import Literal
-from urllib.parse import urlsplit
 
 from looplab.http.request import Request
 
@@ -21,7 +20,7 @@ class Timeout(NetworkError, TimeoutError):
 
 
 def network_error(request: Request, kind: Failure, detail: str = "") -> NetworkError:
-    server = urlsplit(request.url).netloc.rpartition("@")[2]
+    server = request.server
     if kind == "timeout":
         return Timeout(f"{server} sent nothing for {request.timeout:g} seconds.", kind)
     message = {

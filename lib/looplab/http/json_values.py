@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+Json = dict[str, Any]
+
 
 def parse(text: str | bytes) -> Any:
     """The JSON value, or None for text that is not JSON."""
@@ -12,7 +14,7 @@ def parse(text: str | bytes) -> Any:
         return None
 
 
-def as_dict(value: Any) -> dict[str, Any]:
+def as_dict(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
@@ -20,5 +22,9 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def first_choice(data: Any) -> dict[str, Any]:
+def dicts_in(value: Any) -> list[Json]:
+    return [item for item in as_list(value) if isinstance(item, dict)]
+
+
+def first_choice(data: Any) -> Json:
     return as_dict(next(iter(as_list(as_dict(data).get("choices"))), None))

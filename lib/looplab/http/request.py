@@ -35,6 +35,11 @@ class Request:
         return parse(self.body)
 
     @property
+    def server(self) -> str:
+        """The host and port, without any user name or password."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    @property
     def api(self) -> Api | None:
         """Which wire format this model call uses, or None if it is not a model call."""
         if self.method != "POST":

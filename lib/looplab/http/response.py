@@ -109,7 +109,7 @@ class Response:
         return True
 
     async def _lines(self) -> AsyncIterator[str]:
-        async for block in whole_lines(self.chunks()):
+        async for block in _whole_lines(self.chunks()):
             for line in block.splitlines():
                 yield line.decode("utf-8-sig", errors="replace")
 
@@ -158,7 +158,7 @@ async def _one_by_one(chunks: Iterable[bytes]) -> AsyncIterator[bytes]:
         yield chunk
 
 
-async def whole_lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+async def _whole_lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     """The same bytes, cut only at line ends, so that no character or word is split."""
     partial = bytearray()
     async for chunk in chunks:

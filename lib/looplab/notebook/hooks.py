@@ -25,7 +25,7 @@ class CellHooks:
             halted = isinstance(error, _ENDINGS) and cell.current().halt
             if halted or isinstance(error, NotYet | Stopped):
                 return
-            if cell.current().blame_reply(error):
+            if cell.current().explain_error(error):
                 upstream.report_error(shell, error, f"{kind.__name__}: {error}")
             else:
                 _drop_library_frames(sys.exc_info()[2])

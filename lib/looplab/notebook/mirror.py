@@ -39,7 +39,7 @@ class FileMirror:
         self._files, self._databases = files, databases
         self._watcher, self._link = watcher, link
         self._own_databases: Path | None = None
-        self._entered = self._named_stray = False
+        self._entered = self._reported_stray = False
         self._modules: dict[str, tuple[object, bytes]] = {}
         files.mkdir(parents=True, exist_ok=True)
         os.chdir(files)
@@ -50,29 +50,29 @@ class FileMirror:
         """A shared notebook's databases are in its folder, apart from those of whoever got it."""
         return database_file(self._own_databases or self._databases, name)
 
-    def take_in(self, news: Message) -> None:
+    def apply_changes(self, changes: Message) -> None:
         """Start a cell with what has changed in storage."""
         self._watcher.pause()
         try:
             # Deepest first, so that a folder is empty by the time that it is deleted.
-            for name, content in sorted(news["files"], key=lambda each: each[0], reverse=True):
+            for name, content in sorted(changes["files"], key=lambda each: each[0], reverse=True):
                 if file := self._inside(name):
-                    self._take("files", name, file, content)
-            for name, content in news["databases"]:
+                    self._apply("files", name, file, content)
+            for name, content in changes["databases"]:
                 if is_database_name(name):
                     # Emptied and not deleted, as a connection to it may be open.
                     file = database_file(self._databases, name)
-                    self._take("databases", name, file, content or "")
-            if not self._entered and (start := self._inside(news["folder"])):
+                    self._apply("databases", name, file, content or "")
+            if not self._entered and (start := self._inside(changes["folder"])):
                 with suppress(OSError):
                     start.mkdir(parents=True, exist_ok=True)
                     os.chdir(start)
-                    self._own_databases = start / "looplab-data" if news["folder"] else None
+                    self._own_databases = start / "looplab-data" if changes["folder"] else None
             self._entered = True
         finally:
             self._watcher.resume()
-        if news["missing"]:
-            note(*_not_fetched(news["missing"]))
+        if changes["missing"]:
+            note(*_not_fetched(changes["missing"]))
 
     def flush(self) -> None:
         self._watcher.flush()
@@ -89,10 +89,10 @@ class FileMirror:
             for problem, names in by_problem.items():
                 note(*_not_stored(store, names, problem))
         stray = self._watcher.takeStray()
-        if stray and not self._named_stray and os.path.exists(stray):
-            self._named_stray = True
+        if stray and not self._reported_stray and os.path.exists(stray):
+            self._reported_stray = True
             note(*_outside(stray, self._files))
-        self._name_changed_modules()
+        self._report_changed_modules()
 
     def _inside(self, name: str) -> Path | None:
         """A restored backup may hold any name."""
@@ -101,15 +101,15 @@ class FileMirror:
         path = Path(os.path.normpath(self._files / name))
         return path if path.is_relative_to(self._files) else None
 
-    def _take(self, store: Store, name: str, file: Path, content: Content) -> None:
+    def _apply(self, store: Store, name: str, file: Path, content: Content) -> None:
         try:
-            taken = _replace(file, content)
+            replaced = _replace(file, content)
         except OSError:  # such as a file where a folder is, or a folder that is not empty
-            taken = False
-        if not taken:
+            replaced = False
+        if not replaced:
             self._link.post("file-in-use", store=store, name=name)
 
-    def _name_changed_modules(self) -> None:
+    def _report_changed_modules(self) -> None:
         """Python imports a module once, so an edit to one's own seems to have no effect."""
         for name, module in list(sys.modules.items()):
             path = getattr(module, "__dict__", {}).get("__file__")

@@ -1,9 +1,9 @@
 """Outputs that go to the running IPython cell."""
 
-import os
 from typing import Any
 
 from looplab.hosts import Bundle, Host
+from looplab.notebook.link import new_id
 
 
 class ShellOutputs(Host):
@@ -13,7 +13,7 @@ class ShellOutputs(Host):
         self.shell = shell
 
     def show(self, bundle: Bundle) -> str:
-        output_id = os.urandom(8).hex()
+        output_id = new_id()
         self._publish(output_id, bundle, update=False)
         return output_id
 

@@ -19,7 +19,7 @@ from looplab.providers.endpoint import PRACTICE, Endpoint
 
 PROMPT_MIME = "application/vnd.looplab.prompt+json"
 
-_PATIENCE = 30.0
+_PAGE_TIMEOUT = 30.0
 
 
 class NoInput(NotYet):
@@ -50,7 +50,7 @@ class PageHost(ShellOutputs):
             settings.choose(self._from_page)
         # Two lessons may have an exercise of one name, and this one's check is meant.
         os.environ["LOOPLAB_LESSON"] = state["lesson"]
-        self._files.take_in(state)
+        self._files.apply_changes(state)
 
     async def end_cell(self) -> None:
         """Wait until the cell's files are stored, and say so if they could not be."""
@@ -103,7 +103,7 @@ class PageHost(ShellOutputs):
 
     async def _ask_page(self, kind: str, **fields: Any) -> Any:
         try:
-            async with time_limit(_PATIENCE):
+            async with time_limit(_PAGE_TIMEOUT):
                 return await self._link.request(kind, **fields)
         except TimeoutError:
             note(

@@ -13,7 +13,7 @@ from looplab import providers
 _WRITES_AT_ONCE = 400
 _INTERVAL = 0.25
 _MAX_CHARACTERS = 200_000
-_ENOUGH = f"\n[This cell has printed {_MAX_CHARACTERS:,} characters. The rest is not shown.]\n"
+_CUT_OFF = f"\n[This cell has printed {_MAX_CHARACTERS:,} characters. The rest is not shown.]\n"
 
 
 class _Stream(io.TextIOBase):
@@ -52,7 +52,7 @@ class Printer:
         self._characters += len(text)
         self._held.append((stream, text[:room]))
         if len(text) > room:
-            self._held.append(("stderr", _ENOUGH))
+            self._held.append(("stderr", _CUT_OFF))
         due = time.monotonic() > self._flushed_at + _INTERVAL
         if self._writes <= _WRITES_AT_ONCE or due or len(text) > room:
             self.flush()

@@ -1,6 +1,7 @@
 """Every use of a private part of IPython or of JupyterLite's kernel, with its reason.
 
-tests/looplab/notebook/test_upstream.py runs each against the pinned kernel.
+tests/looplab/notebook/test_upstream.py runs each against the pinned kernel. The one other use
+of private parts is browser/installer.py, which implements micropip's `CompatibilityLayer`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -28,3 +29,8 @@ def pending_error(shell: Any) -> dict[str, Any] | None:
 def report_error(shell: Any, error: BaseException, line: str) -> None:
     """Fails the cell with one line. The public `showtraceback` always prints the frames too."""
     shell._showtraceback(type(error), error, [line])
+
+
+def disable_pip_magic(shell: Any) -> None:
+    """JupyterLite's own `%pip` fails with a traceback, or in silence, and has no switch."""
+    shell.kernel.lite_transform_manager.line_transforms.clear()

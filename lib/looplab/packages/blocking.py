@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Coroutine
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from looplab import hosts
 from looplab.errors import NotYet
@@ -13,15 +13,11 @@ from looplab.errors import NotYet
 Result = TypeVar("Result")
 
 
-class RunSync(Protocol):
-    def __call__(self, coroutine: Coroutine[Any, Any, Result], /) -> Result: ...
-
-
 class CannotBlock(NotYet):
     title = "This browser needs AsyncOpenAI"
 
 
-def sync_runner() -> RunSync:
+def require_blocking() -> None:
     """Raises CannotBlock before anything is sent, if this Python has no way to wait."""
     if not hosts.current().can_block():
         raise CannotBlock(
@@ -29,10 +25,9 @@ def sync_runner() -> RunSync:
             "missing here. Write `from openai import AsyncOpenAI` and `client = AsyncOpenAI()`, "
             "and put `await` before each call: `await client.chat.completions.create(...)`."
         )
-    return _run_sync
 
 
-def _run_sync(coroutine: Coroutine[Any, Any, Result]) -> Result:
+def run_sync(coroutine: Coroutine[Any, Any, Result]) -> Result:
     outcome: list[Any] = []
 
     async def keep_outcome() -> None:

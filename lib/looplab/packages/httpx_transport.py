@@ -10,9 +10,8 @@ from looplab import hosts
 from looplab.client import fetching
 from looplab.http import DEFAULT_TIMEOUT, NetworkError, Request, Response
 from looplab.packages import chosen_model
-from looplab.packages.blocking import RunSync, sync_runner
-from looplab.providers import STAND_IN, belongs_to, settings
-from looplab.providers.endpoint import is_practice
+from looplab.packages.blocking import require_blocking, run_sync
+from looplab.providers import STAND_IN
 
 # The host sets the first five itself. The SDK's x-stainless-* headers describe this computer, and
 # a browser would need each provider's CORS rules to allow them.
@@ -31,10 +30,10 @@ def patch() -> None:
     def handle_request(self: httpx2.HTTPTransport, request: httpx2.Request) -> httpx2.Response:
         if not _goes_through_pyfetch(request):
             return send(self, request)
-        run_sync = sync_runner()
+        require_blocking()
         with _httpx_errors():
             response = run_sync(fetching.start(_converted(request, request.read())))
-        return _returned(response, _SyncBody(response, run_sync))
+        return _returned(response, _SyncBody(response))
 
     async def handle_async_request(
         self: httpx2.AsyncHTTPTransport, request: httpx2.Request
@@ -54,8 +53,7 @@ def _goes_through_pyfetch(request: httpx2.Request) -> bool:
     host, url = hosts.current(), chosen_model.resolve(str(request.url))
     return host.hides_key and (
         bool(host.origin)
-        or is_practice(url)
-        or belongs_to(url, settings.current().base_url)
+        or chosen_model.is_course_model(url)
         or any(STAND_IN in value for value in request.headers.values())
     )
 
@@ -98,9 +96,9 @@ class _AsyncBody(httpx2.AsyncByteStream):
 
 
 class _SyncBody(httpx2.SyncByteStream):
-    def __init__(self, response: Response, run_sync: RunSync) -> None:
-        self._body, self._run_sync = _AsyncBody(response), run_sync
+    def __init__(self, response: Response) -> None:
+        self._body = _AsyncBody(response)
 
     def __iter__(self) -> Iterator[bytes]:
-        while (chunk := self._run_sync(self._body.read_next())) is not None:
+        while (chunk := run_sync(self._body.read_next())) is not None:
             yield chunk

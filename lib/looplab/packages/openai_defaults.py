@@ -9,8 +9,7 @@ import openai
 from looplab import hosts
 from looplab.hosts.headless import HeadlessHost
 from looplab.packages import chosen_model
-from looplab.providers import STAND_IN, belongs_to, settings
-from looplab.providers.endpoint import is_practice
+from looplab.providers import STAND_IN, settings
 from looplab.tracing import sources
 
 _OTHER_ACCOUNT = ("admin_api_key", "workload_identity", "provider", "data_residency")
@@ -39,12 +38,11 @@ def _defaults(options: dict[str, Any]) -> dict[str, str]:
     if not host.hides_key or key not in (None, STAND_IN) or any(map(options.get, _OTHER_ACCOUNT)):
         return {}
     if address:
-        is_ours = is_practice(address) or belongs_to(address, settings.current().base_url)
-        return {"api_key": STAND_IN} if is_ours else {}
+        return {"api_key": STAND_IN} if chosen_model.is_course_model(address) else {}
     # A build must not spend the key of whoever runs it.
     if not key and not isinstance(host, HeadlessHost) and any(map(os.environ.get, _VARIABLES)):
         return {}
     # Such a client is no use without the model's name, so a quick start needs no import for it.
     if (namespace := sources.namespace()) is not None:
-        namespace.setdefault("LLM_MODEL", settings.hand_out("LLM_MODEL"))
+        namespace.setdefault("LLM_MODEL", settings.exported_value("LLM_MODEL"))
     return {"api_key": STAND_IN, "base_url": chosen_model.BASE_URL}

@@ -10,7 +10,7 @@ from looplab.providers.normalize import (
     normalize_url,
     preset_for,
 )
-from looplab.providers.redaction import protect, redact, redact_data
+from looplab.providers.redaction import holds_key, protect, redact, redact_data
 from looplab.providers.stream_redaction import StreamRedactor, redact_body
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "explain",
     "explain_failure",
     "explain_typed_key",
+    "holds_key",
     "looks_like_key",
     "normalize_key",
     "normalize_model",

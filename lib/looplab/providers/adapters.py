@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from looplab.http import Request
+from looplab.http.json_values import Json
 from looplab.providers.endpoint import Endpoint
 from looplab.providers.keys import STAND_IN, belongs_to
-from looplab.providers.presets import PRACTICE, Json, preset_named, read_data
+from looplab.providers.presets import preset_named, read_data
 from looplab.providers.request_fixes import FIXES
 
 
 def adapt(request: Request, endpoint: Endpoint) -> tuple[Request, list[str]]:
     """The request as the endpoint's provider needs it, and a sentence for each change."""
-    if endpoint.preset == PRACTICE or not belongs_to(request.url, endpoint.base_url):
+    if endpoint.is_practice or not belongs_to(request.url, endpoint.base_url):
         return request, []
     preset = preset_named(endpoint.preset)
     path = request.url[len(endpoint.base_url.rstrip("/")) :].partition("?")[0]

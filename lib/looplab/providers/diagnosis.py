@@ -7,19 +7,16 @@ from urllib.parse import urlsplit
 
 from looplab.http import Request, Response, sse
 from looplab.http.addresses import is_loopback
-from looplab.http.json_values import first_choice, parse
+from looplab.http.json_values import as_dict, first_choice, parse
 from looplab.providers import error_bodies
 from looplab.providers.adapters import adapt
-from looplab.providers.endpoint import Endpoint
+from looplab.providers.endpoint import PRACTICE_HOST, TAB_HOST, Endpoint
 from looplab.providers.error_bodies import ServerError
-from looplab.providers.keys import STAND_IN, belongs_to, find_keys, with_key
-from looplab.providers.presets import CUSTOM, PRACTICE, preset_named, read_data
-from looplab.providers.redaction import key_spans, protect, redact
+from looplab.providers.keys import STAND_IN, belongs_to, with_key
+from looplab.providers.presets import CUSTOM, preset_named, read_data
+from looplab.providers.redaction import protect_typed_keys, redact
 
-# Whatever its shape, this is a key: the third argument of `connect`, or its `api_key`.
-_GIVEN_TO_CONNECT = re.compile(
-    r"""\bconnect\((?:[^,()]+,[^,()]+,|[^()]*?\bapi_key\s*=)\s*["']([^"'\s]+)["']"""
-)
+_BUILT_IN = {PRACTICE_HOST: "the practice model", TAB_HOST: "the model in this tab"}
 # A page's words are no evidence of a cause, so its status alone decides.
 _HTML_PAGE = ServerError("", "html_page")
 _SEARCHED = 4000
@@ -46,7 +43,7 @@ def explain(request: Request, status: int, body: bytes, endpoint: Endpoint) -> E
         return None
     if kind == "wrong_key":
         kind = _key_problem(request, endpoint) or kind
-    explanation = _word(kind, request, endpoint, status=status)
+    explanation = _explanation(kind, request, endpoint, status=status)
     phrases = read_data("problems")["phrases"]
     hidden = status == 200 and kind not in _NOT_AN_ERROR_BODY
     parts = [phrases["inside_200"] if hidden else "", explanation.text]
@@ -94,12 +91,12 @@ def _key_problem(request: Request, endpoint: Endpoint) -> str | None:
     sent = " ".join(request.headers.values())
     if STAND_IN in sent and not belongs_to(request.url, endpoint.base_url):
         return "key_kept_back"
-    if STAND_IN in sent and not endpoint.key and endpoint.preset != PRACTICE:
+    if STAND_IN in sent and not endpoint.key and not endpoint.is_practice:
         return "no_key"
     if request.api == "messages" and re.match(r"[^{]", request.headers.get("x-api-key", "")):
         return None
     if not re.match(r"bearer [^{]", request.headers.get("authorization", ""), re.IGNORECASE):
-        return "key_not_sent" if endpoint.key or endpoint.preset == PRACTICE else "no_key"
+        return "key_not_sent" if endpoint.key or endpoint.is_practice else "no_key"
     return None
 
 
@@ -115,17 +112,16 @@ async def explain_failure(
     `fetch` sends one request as it is; `origin` is the page's, where there is a page.
     """
     kind = failure
-    host = re.sub(r":\d+$", "", _authority(request.url))
     if failure == "blocked" and belongs_to(request.url, endpoint.base_url):
-        kind = await _look_behind_block(request, endpoint, fetch)
-    elif failure == "unreachable" and is_loopback(host):
+        kind = await _diagnose_by_listing_models(request, endpoint, fetch)
+    elif failure == "unreachable" and is_loopback(urlsplit(request.url).hostname or ""):
         kind = "not_listening"
     elif failure == "unreachable" and origin.startswith("https:") and request.url[:5] == "http:":
         kind = "insecure"
-    return _word(kind, request, endpoint, origin=origin or "*")
+    return _explanation(kind, request, endpoint, origin=origin or "*")
 
 
-async def _look_behind_block(
+async def _diagnose_by_listing_models(
     request: Request, endpoint: Endpoint, fetch: Callable[[Request], Awaitable[Response]]
 ) -> str:
     """OpenAI refuses a wrong key without CORS headers on a POST, but with them on a GET."""
@@ -147,29 +143,19 @@ async def _look_behind_block(
 
 def explain_typed_key(source: str) -> Explanation | None:
     """A warning if a cell's source holds a key. From then on that key is hidden in outputs."""
-    for key in (*find_keys(source), *_GIVEN_TO_CONNECT.findall(source)):
-        protect(key)
-    if not key_spans(source):
+    if not protect_typed_keys(source):
         return None
     return Explanation("typed_key", **read_data("problems")["explanations"]["typed_key"])
 
 
-def _authority(url: str) -> str:
-    try:
-        return urlsplit(url).netloc
-    except ValueError:
-        return url
-
-
-def _word(kind: str, request: Request, endpoint: Endpoint, **more: object) -> Explanation:
+def _explanation(kind: str, request: Request, endpoint: Endpoint, **more: object) -> Explanation:
     problems = read_data("problems")
     ours = belongs_to(request.url, endpoint.base_url)
     preset = preset_named(endpoint.preset if ours else CUSTOM)
-    provider = _authority(request.url) if preset["id"] == CUSTOM else preset["name"]
-    body = request.json()
+    provider = request.server if preset["id"] == CUSTOM else preset["name"]
     details = {
-        "provider": "the practice model" if ours and endpoint.preset == PRACTICE else provider,
-        "model": body.get("model", endpoint.model) if isinstance(body, dict) else endpoint.model,
+        "provider": _BUILT_IN.get(request.server, provider),
+        "model": as_dict(request.json()).get("model", endpoint.model),
         "url": request.url,
         "header": problems["phrases"]["x_api_key" if request.api == "messages" else "bearer"],
         **more,

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-# No name under .invalid can ever be registered (RFC 6761), so this never reaches a real host.
+# No name under .invalid can ever be registered (RFC 6761), so these never reach a real host.
 PRACTICE_HOST = "practice.invalid"
+TAB_HOST = "tab.invalid"
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,10 @@ class Endpoint:
     model: str
     preset: str = "custom"
     key: str = field(default="", repr=False)
+
+    @property
+    def is_practice(self) -> bool:
+        return self.preset == "practice"
 
 
 PRACTICE = Endpoint(f"https://{PRACTICE_HOST}/v1", "practice", "practice")

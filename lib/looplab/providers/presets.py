@@ -3,15 +3,12 @@
 import json
 import pkgutil
 from functools import cache
-from typing import Any
 from urllib.parse import urlsplit
 
 from looplab.http.addresses import is_loopback
-
-Json = dict[str, Any]
+from looplab.http.json_values import Json
 
 CUSTOM = "custom"
-PRACTICE = "practice"
 
 
 @cache

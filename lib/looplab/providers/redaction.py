@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any, AnyStr
 from urllib.parse import quote
 
+from looplab.providers.keys import find_keys
+
 HIDDEN = "[key hidden]"
 
 # Shorter keys are fillers such as "x" or "ollama": hiding them would damage ordinary text.
@@ -14,6 +16,11 @@ _FILLERS = {"anything", "whatever", "not-needed", "lm-studio", "placeholder", "p
 # A part of a key is hidden too, from this length on: longer than any provider's prefix.
 _PART = 16
 _MASKED = re.compile(r"(?<![\w-])([\w+/-]{3,24})(?:\*{3,}|\.{3}|…)([\w+/=-]{2,8})(?![\w-])")
+
+# Whatever its shape, this is a key: the third argument of `connect`, or its `api_key`.
+_GIVEN_TO_CONNECT = re.compile(
+    r"""\bconnect\((?:[^,()]+,[^,()]+,|[^()]*?\bapi_key\s*=)\s*["']([^"'\s]+)["']"""
+)
 
 _protected: dict[str, None] = {}
 _short: dict[str, None] = {}
@@ -28,6 +35,18 @@ def protect(key: str) -> None:
     escaped = json.dumps(key)[1:-1]
     for form in (key, escaped, escaped.replace("/", "\\/"), quote(key, safe="")):
         _protected[form] = None
+
+
+def protect_typed_keys(source: str) -> bool:
+    """Protects each key that is written into source code. Returns whether it holds any key."""
+    for key in (*find_keys(source), *_GIVEN_TO_CONNECT.findall(source)):
+        protect(key)
+    return bool(key_spans(source))
+
+
+def holds_key(text: str) -> bool:
+    """Whether the text has a key in any form, even masked, and so must not be stored or shared."""
+    return protect_typed_keys(text) or redact(text) != text
 
 
 def protected_keys() -> list[str]:
@@ -62,7 +81,7 @@ def _parts_of(key: str, text: str) -> Iterator[tuple[int, int]]:
             at = text.find(block, at + 1)
 
 
-def _unmask(match: re.Match[str]) -> str:
+def _hide_if_protected(match: re.Match[str]) -> str:
     ours = any(key.startswith(match[1]) and key.endswith(match[2]) for key in _protected)
     return HIDDEN if ours else match[0]
 
@@ -79,7 +98,7 @@ def redact(text: AnyStr) -> AnyStr:
         done = end
     text = "".join(pieces) + text[done:]
     if "***" in text or "..." in text or "…" in text:
-        text = _MASKED.sub(_unmask, text)
+        text = _MASKED.sub(_hide_if_protected, text)
     for key in _short:
         if f"Bearer {key}" in text:
             text = re.sub(rf"Bearer {re.escape(key)}(?![\w-])", f"Bearer {HIDDEN}", text)

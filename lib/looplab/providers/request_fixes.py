@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from looplab.providers.presets import Json
+from looplab.http.json_values import Json, as_dict, dicts_in, parse
 
 _MESSAGE_KEYS = {"role", "content", "tool_calls", "tool_call_id", "name"}
 _CALL_KEYS = {"id", "type", "function"}
@@ -19,20 +19,16 @@ _BOUNDS = {
 }
 
 
-def _objects(value: Any) -> list[Json]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
 def _replies(body: Json) -> list[Json]:
-    return [m for m in _objects(body.get("messages")) if m.get("role") == "assistant"]
+    return [m for m in dicts_in(body.get("messages")) if m.get("role") == "assistant"]
 
 
 def _calls(body: Json) -> list[Json]:
-    return [call for reply in _replies(body) for call in _objects(reply.get("tool_calls"))]
+    return [call for reply in _replies(body) for call in dicts_in(reply.get("tool_calls"))]
 
 
 def _functions(body: Json) -> list[Json]:
-    return _objects([call.get("function") for call in _calls(body)])
+    return dicts_in([call.get("function") for call in _calls(body)])
 
 
 def _remove(holders: list[Json], unwanted: Callable[[str, Any], bool]) -> list[str]:
@@ -84,10 +80,7 @@ def argument_strings(body: Json) -> str | None:
 
 
 def _is_json_object(text: Any) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except (TypeError, ValueError):
-        return False
+    return isinstance(text, str) and isinstance(parse(text), dict)
 
 
 def broken_arguments(body: Json) -> str | None:
@@ -100,10 +93,10 @@ def broken_arguments(body: Json) -> str | None:
 def _calls_and_results(body: Json) -> Iterator[tuple[Json, Json | None]]:
     """Pairs each call with its result. Results that share an id are taken in order."""
     waiting: list[Json] = []
-    for message in _objects(body.get("messages")):
+    for message in dicts_in(body.get("messages")):
         if message.get("role") != "tool":
             yield from ((call, None) for call in waiting)
-            waiting = _objects(message.get("tool_calls"))
+            waiting = dicts_in(message.get("tool_calls"))
             continue
         for position, call in enumerate(waiting):
             if (call.get("id") or "") == (message.get("tool_call_id") or ""):
@@ -134,7 +127,7 @@ def nine_character_ids(body: Json) -> str | None:
 
 def user_after_tool(body: Json) -> str | None:
     messages = body.get("messages")
-    roles = [message.get("role") for message in _objects(messages)]
+    roles = [message.get("role") for message in dicts_in(messages)]
     if not isinstance(messages, list) or len(roles) != len(messages):
         return None
     gaps = [at for at in range(1, len(roles)) if roles[at - 1 : at + 1] == ["tool", "user"]]
@@ -146,7 +139,7 @@ def user_after_tool(body: Json) -> str | None:
 def thought_signature(body: Json) -> str | None:
     done = None
     for reply in _replies(body):
-        calls = _objects(reply.get("tool_calls"))
+        calls = dicts_in(reply.get("tool_calls"))
         if calls and not any(call.get("extra_content") for call in calls):
             placeholder = {"thought_signature": "skip_thought_signature_validator"}
             calls[0]["extra_content"] = {"google": placeholder}
@@ -160,8 +153,8 @@ def _instruct(body: Json, instruction: str) -> None:
 
 
 def _format(body: Json, kind: str) -> Json | None:
-    found = body.get("response_format")
-    return found if isinstance(found, dict) and found.get("type") == kind else None
+    found = as_dict(body.get("response_format"))
+    return found if found.get("type") == kind else None
 
 
 def json_mode_as_instruction(body: Json) -> str | None:
@@ -184,8 +177,8 @@ def _schemas(schema: Any) -> Iterator[Json]:
     """A schema and those inside it. Never a `properties` map, whose names are the learner's."""
     if isinstance(schema, dict):
         yield schema
-        inside = [schema.get("items"), *_objects(schema.get("anyOf"))]
-        for group in _objects([schema.get("properties"), schema.get("$defs")]):
+        inside = [schema.get("items"), *dicts_in(schema.get("anyOf"))]
+        for group in dicts_in([schema.get("properties"), schema.get("$defs")]):
             inside += group.values()
         for inner in inside:
             yield from _schemas(inner)
@@ -207,8 +200,7 @@ def strict_schema(body: Json) -> str | None:
 
 
 def _name_of(tool: Any) -> Any:
-    function = tool.get("function") if isinstance(tool, dict) else None
-    return function.get("name") if isinstance(function, dict) else None
+    return as_dict(as_dict(tool).get("function")).get("name")
 
 
 def choice_by_tools(body: Json) -> str | None:
@@ -218,7 +210,7 @@ def choice_by_tools(body: Json) -> str | None:
         _remove([body], lambda name, _: name in ("tools", "tool_choice", "parallel_tool_calls"))
         return 'Offered no tools instead of `tool_choice="none"`'
     name = _name_of(choice)
-    chosen = [tool for tool in _objects(body.get("tools")) if name and _name_of(tool) == name]
+    chosen = [tool for tool in dicts_in(body.get("tools")) if name and _name_of(tool) == name]
     if not chosen:
         return None
     body.update(tools=chosen, tool_choice="required")

@@ -27,7 +27,7 @@ from looplab.providers.redaction import protect
 
 _chosen: Endpoint | None = None
 # Each value that a name has had: only such a value is replaced when the model changes.
-_handed_out: dict[str, list[str]] = {name: [] for name in exports.SETTINGS}
+_exported: dict[str, list[str]] = {name: [] for name in exports.SETTINGS}
 _notebook: dict[str, Any] = {}
 
 
@@ -74,19 +74,19 @@ def connect(base_url: str, model: str, api_key: str | None = None) -> None:
         )
 
 
-def hand_out(name: str) -> str:
+def exported_value(name: str) -> str:
     """The present value of one of the `LLM_*` names."""
     endpoint = current()
     key = STAND_IN if hosts.current().hides_key else endpoint.key or STAND_IN
     value = dict(zip(exports.SETTINGS, (endpoint.base_url, endpoint.model, key), strict=True))[name]
-    if value not in _handed_out[name]:
-        _handed_out[name].append(value)
+    if value not in _exported[name]:
+        _exported[name].append(value)
     return value
 
 
 def with_stand_in(request: Request) -> Request:
     """Takes a real LLM_API_KEY back out of the headers, so that it too stays with its endpoint."""
-    keys = _handed_out["LLM_API_KEY"]
+    keys = _exported["LLM_API_KEY"]
     headers = dict(request.headers)
     for name, value in headers.items():
         scheme, space, credential = value.rpartition(" ")
@@ -95,18 +95,18 @@ def with_stand_in(request: Request) -> Request:
     return replace(request, headers=headers)
 
 
-def follow(namespace: dict[str, Any] | None) -> None:
+def follow(namespace: dict[str, Any]) -> None:
     """Bring a notebook's imported `LLM_*` names up to date, now and at each `connect`."""
     global _notebook
-    _notebook = namespace if namespace is not None else {}
+    _notebook = namespace
     _rebind(_notebook)
 
 
 def _rebind(namespace: dict[str, Any]) -> None:
     for name in exports.SETTINGS:
         value = namespace.get(name)
-        if isinstance(value, str) and value in _handed_out[name]:
-            namespace[name] = hand_out(name)
+        if isinstance(value, str) and value in _exported[name]:
+            namespace[name] = exported_value(name)
 
 
 def _normalized(base_url: str, model: str, key: str) -> Endpoint:

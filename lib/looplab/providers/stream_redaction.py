@@ -16,7 +16,7 @@ _JOINED = {
     *("partial_json", "thinking"),
 }
 # A reader may stop at one of these, so nothing can be held past it.
-_LAST_WORD = re.compile(
+_FINAL_EVENT = re.compile(
     rb'\[DONE\]|"error"|"finish_reason": ?"|\.done\b|response\.completed|"content_block_stop"'
 )
 
@@ -93,7 +93,7 @@ class StreamRedactor:
         if line.pieces:
             waiting = any(_may_start_key(self._joined(place)) for place, _, _ in line.pieces)
         else:
-            waiting = len(self._held) > 1 and not _LAST_WORD.search(raw)
+            waiting = len(self._held) > 1 and not _FINAL_EVENT.search(raw)
         return b"" if waiting else self._release()
 
     def _places(self) -> set[str]:

@@ -14,11 +14,7 @@ from looplab.providers import settings
 from looplab.runtime import error_hints, watchdog
 
 DEFAULT_CALL_LIMIT = 50
-_INSIST_AFTER = 0.25
-
-
-def blame_nothing(error: BaseException) -> Note | None:
-    return None
+_REPEAT_STOP_AFTER = 0.25
 
 
 class Cell:
@@ -30,7 +26,7 @@ class Cell:
         # Shown only if the cell ends in an error, which it may well explain.
         self.last_failure: Note | None = None
         # The note for an error that a flaw in the model's latest reply accounts for.
-        self.blame_reply: Callable[[BaseException], Note | None] = blame_nothing
+        self.explain_error: Callable[[BaseException], Note | None] = lambda error: None
         self._cleanup = ExitStack()
         self._task: asyncio.Task[Any] | None = None
         self._running = False
@@ -50,7 +46,7 @@ class Cell:
     def count_call(self) -> None:
         if self.halt is None and self.limit is not None and self.calls >= self.limit:
             self.halt = TooManyCalls(f"Stopped at the limit of {self.limit} model calls.")
-            self._insist_soon()
+            self._schedule_repeat_stop()
         self._refuse_if_halted()
         self.calls += 1
 
@@ -72,14 +68,14 @@ class Cell:
         self.halt = self.halt or Stopped("You stopped this cell.")
         if self._running and self._task:
             self._task.cancel()
-            self._insist_soon()
+            self._schedule_repeat_stop()
 
-    def _insist_soon(self) -> None:
+    def _schedule_repeat_stop(self) -> None:
         """The code may swallow the halt and go on to wait for something else."""
         if self._task:
-            self._task.get_loop().call_later(_INSIST_AFTER, self._insist)
+            self._task.get_loop().call_later(_REPEAT_STOP_AFTER, self._repeat_stop)
 
-    def _insist(self) -> None:
+    def _repeat_stop(self) -> None:
         if self._running:
             self._watch(self._task)
             self.stop()
@@ -174,7 +170,7 @@ def stop() -> None:
 
 
 @contextmanager
-def running(source: str, filename: str, namespace: dict[str, Any] | None = None) -> Iterator[Cell]:
+def running(source: str, filename: str, namespace: dict[str, Any]) -> Iterator[Cell]:
     """Brackets one cell. Every ending gets its note; only NotYet is swallowed."""
     cell = Cell(DEFAULT_CALL_LIMIT)
     settings.follow(namespace)
@@ -196,7 +192,7 @@ def running(source: str, filename: str, namespace: dict[str, Any] | None = None)
         note(*_limit_note(cell.calls))
         raise
     except Exception as error:
-        if cause := cell.last_failure or cell.blame_reply(error):
+        if cause := cell.last_failure or cell.explain_error(error):
             cell.note_once(cause)
         raise
 

@@ -24,11 +24,11 @@ def open_db(name: str) -> sqlite3.Connection:
             f"open_db needs a short name such as 'memory', not {name!r:.120}. "
             "Use letters, digits, spaces, dots, - and _, with no folder."
         )
-    keeper = hosts.current()
-    file = keeper.load_database(name)
+    host = hosts.current()
+    file = host.load_database(name)
     # Waiting for a lock helps only if another process holds it, and a tab has no other.
-    patience = 0 if keeper.copies_databases else 5
-    connection = sqlite3.connect(file, timeout=patience, factory=Connection)
+    lock_timeout = 0 if host.copies_databases else 5
+    connection = sqlite3.connect(file, timeout=lock_timeout, factory=Connection)
     try:
         connection.execute("SELECT count(*) FROM sqlite_master").close()
     except sqlite3.DatabaseError as error:
@@ -37,10 +37,10 @@ def open_db(name: str) -> sqlite3.Connection:
             f"The database {name!r} cannot be read ({error}). It has been left as it is. "
             "Restore it from a backup, or use another name."
         ) from None
-    if keeper.copies_databases:
+    if host.copies_databases:
         connection.execute("PRAGMA cache_spill = OFF")
         connection.set_authorizer(_keep_commits_in_the_file)
-    connection._watch = _Watch(connection, name)
+    connection._tracer = _CommitTracer(connection, name)
     return connection
 
 
@@ -49,18 +49,18 @@ def _keep_commits_in_the_file(action: int, name: str | None, value: str | None, 
     return sqlite3.SQLITE_IGNORE if fixed else sqlite3.SQLITE_OK
 
 
-class _Watch:
-    """Looks at one connection after everything that it does."""
+class _CommitTracer:
+    """Records a connection's commits in the trace, and warns of changes left uncommitted."""
 
     def __init__(self, connection: "Connection", name: str) -> None:
         # Weak, so that a connection which is dropped lets go of its lock at once.
         self._connection = weakref.ref(connection)
         self._name = name
-        self._seen = self._stamp(connection)
+        self._seen = self._version(connection)
         self._cell: cell.Cell | None = None
         self._commits = 0
 
-    def look(self, connection: sqlite3.Connection) -> None:
+    def after_call(self, connection: sqlite3.Connection) -> None:
         if self._cell is not cell.current():
             self._cell, self._commits = cell.current(), 0
             self._cell.at_end(self._at_end_of_cell)
@@ -69,13 +69,13 @@ class _Watch:
                 self._trace(connection)
 
     def _trace(self, connection: sqlite3.Connection) -> None:
-        if not connection.in_transaction and (stamp := self._stamp(connection)) != self._seen:
-            self._seen = stamp
+        if not connection.in_transaction and (version := self._version(connection)) != self._seen:
+            self._seen = version
             self._commits += 1
             tracing.record_database(self._name, connection)
 
     @staticmethod
-    def _stamp(connection: sqlite3.Connection) -> object:
+    def _version(connection: sqlite3.Connection) -> object:
         schema = sqlite3.Cursor(connection).execute("PRAGMA schema_version").fetchall()
         return connection.total_changes, schema
 
@@ -84,7 +84,7 @@ class _Watch:
             return
         with suppress(sqlite3.Error):
             self._trace(connection)
-            if connection.in_transaction and self._stamp(connection) != self._seen:
+            if connection.in_transaction and self._version(connection) != self._seen:
                 ending.note_once(
                     Note(
                         f"Changes to {self._name} are not saved yet",
@@ -94,35 +94,35 @@ class _Watch:
                 )
 
 
-def _watched(method: Callable[..., Any]) -> Any:
+def _traced(method: Callable[..., Any]) -> Any:
     @wraps(method)
-    def then_look(self: Any, *arguments: Any, **options: Any) -> Any:
+    def traced(self: Any, *arguments: Any, **options: Any) -> Any:
         try:
             return method(self, *arguments, **options)
         finally:
             # Also after an error: the first half of a script may have been committed.
             connection = getattr(self, "connection", self)
-            if connection._watch:
-                connection._watch.look(connection)
+            if connection._tracer:
+                connection._tracer.after_call(connection)
 
-    return then_look
+    return traced
 
 
 class Cursor(sqlite3.Cursor):
-    execute = _watched(sqlite3.Cursor.execute)
-    executemany = _watched(sqlite3.Cursor.executemany)
-    executescript = _watched(sqlite3.Cursor.executescript)
+    execute = _traced(sqlite3.Cursor.execute)
+    executemany = _traced(sqlite3.Cursor.executemany)
+    executescript = _traced(sqlite3.Cursor.executescript)
     # In autocommit mode, a statement with RETURNING commits when its rows are fetched.
-    fetchone = _watched(sqlite3.Cursor.fetchone)
-    fetchall = _watched(sqlite3.Cursor.fetchall)
+    fetchone = _traced(sqlite3.Cursor.fetchone)
+    fetchall = _traced(sqlite3.Cursor.fetchall)
 
 
 class Connection(sqlite3.Connection):
-    _watch: _Watch | None = None
+    _tracer: _CommitTracer | None = None
 
-    commit = _watched(sqlite3.Connection.commit)
-    close = _watched(sqlite3.Connection.close)
-    __exit__ = _watched(sqlite3.Connection.__exit__)
+    commit = _traced(sqlite3.Connection.commit)
+    close = _traced(sqlite3.Connection.close)
+    __exit__ = _traced(sqlite3.Connection.__exit__)
 
     def cursor(self, factory: Any = Cursor) -> Any:
         return super().cursor(factory)

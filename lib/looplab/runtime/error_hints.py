@@ -19,16 +19,14 @@ _HTTP_LIBRARIES = {"requests", "httpx", "aiohttp", "urllib3"}
 _HOLDERS = (list, tuple, set, dict, BaseException, TracebackType, FrameType)
 _MAX_REACHABLE = 10_000
 
-Namespace = dict[str, Any]
-
 
 @contextmanager
 def watching(
-    source: str, namespace: Namespace | None, tell: Callable[[Note], None]
+    source: str, namespace: dict[str, Any], tell: Callable[[Note], None]
 ) -> Iterator[None]:
     """Calls `tell` with a note for each known mistake that the block makes."""
     # Held to the end, so that this cell is not blamed for dropping an earlier cell's coroutines.
-    before = _unstarted(_reachable([*(namespace or {}).values(), vars(sys).get("last_value")]))
+    before = _unstarted(_reachable([*namespace.values(), vars(sys).get("last_value")]))
     usual = warnings.showwarning
     dropped: list[str] = []
     collecting = False
@@ -50,13 +48,13 @@ def watching(
     try:
         yield
     except Exception as error:
-        if found := explain(error, source):
+        if found := _explain(error, source):
             tell(found)
         elif dropped:
             tell(_forgot_await(dropped[0]))
         raise
     else:
-        left = [each.__qualname__ for each in _unstarted((namespace or {}).values()) - before]
+        left = [each.__qualname__ for each in _unstarted(namespace.values()) - before]
         if names := dropped or left:
             tell(_forgot_await(names[0]))
     finally:
@@ -68,7 +66,7 @@ def watching(
             warnings.showwarning = usual
 
 
-def explain(error: BaseException, source: str = "") -> Note | None:
+def _explain(error: BaseException, source: str) -> Note | None:
     """The note for an error that a cell with this source ended in, if it is a known one."""
     words = str(error)
     if isinstance(error, NameError) and error.name:

@@ -26,7 +26,7 @@ _script: ContextVar[Script | None] = ContextVar("looplab_answers", default=None)
 async def ask(prompt: str = "Your message", suggestions: Iterable[str] = ()) -> str:
     """Show a box under the cell, and return what is typed into it. Needs `await`."""
     offered = [suggestions] if isinstance(suggestions, str) else [str(s) for s in suggestions]
-    answer = str(await put({"kind": "ask", "prompt": str(prompt), "suggestions": offered}))
+    answer = str(await answer_to({"kind": "ask", "prompt": str(prompt), "suggestions": offered}))
     tracing.trace("user", answer)
     return answer
 
@@ -34,13 +34,14 @@ async def ask(prompt: str = "Your message", suggestions: Iterable[str] = ()) -> 
 async def approve(question: str, details: object = None) -> bool:
     """Ask for permission, showing `details` (text, a dict or a list) in full. Needs `await`."""
     shown = details if details is None or isinstance(details, str) else readable(details)
-    allowed = await put({"kind": "approve", "question": str(question), "details": shown}) is True
+    request = {"kind": "approve", "question": str(question), "details": shown}
+    allowed = await answer_to(request) is True
     tracing.trace("approval", f"You {'allowed' if allowed else 'refused'}: {question}", details)
     return allowed
 
 
-async def put(request: dict[str, Any]) -> Any:
-    """Put a request to the person, or to the script that stands in for them."""
+async def answer_to(request: dict[str, Any]) -> Any:
+    """The answer to one request: from the person, or from the script given to `answering`."""
     with cell.current().waiting():
         answer = (_script.get() or hosts.current().prompt)(request)
         return await answer if inspect.isawaitable(answer) else answer

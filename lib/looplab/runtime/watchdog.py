@@ -54,7 +54,7 @@ def _is_protected(frame: FrameType) -> bool:
     )
 
 
-def _on_turn(frame: FrameType) -> None:
+def _on_loop_or_call(frame: FrameType) -> None:
     """A loop goes round or a function starts. Raising on just any line could skip a cleanup."""
     try:
         for watch in _watches:
@@ -75,7 +75,7 @@ def _on_line(frame: FrameType) -> None:
 
 # The bytecode of `while True: pass` in Python 3.11. It fires no line event, so it needs opcodes.
 _JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])
-_displaced: list[Any] = []
+_previous_tracers: list[Any] = []
 
 
 class _Tracer:
@@ -92,7 +92,7 @@ class _Tracer:
             return self
         previous, self._position = self._position, at
         try:
-            (_on_turn if at <= previous else _on_line)(frame)
+            (_on_loop_or_call if at <= previous else _on_line)(frame)
         except BaseException:
             self._raised_in = frame
             del self  # or the traceback would keep this tracer alive
@@ -113,7 +113,7 @@ def _on_call(frame: FrameType, event: str, argument: object) -> Any:
 
 
 def _start() -> None:
-    _displaced.append(sys.gettrace())
+    _previous_tracers.append(sys.gettrace())
     frame: FrameType | None = sys._getframe()
     while frame:
         if not _is_protected(frame):
@@ -123,4 +123,4 @@ def _start() -> None:
 
 
 def _stop() -> None:
-    sys.settrace(_displaced.pop())
+    sys.settrace(_previous_tracers.pop())

@@ -49,7 +49,7 @@ class Scratch:
         """Create or replace a file."""
         self._show()  # so that the trace has something to compare the new text with
         self._store(path, text)
-        self._needs_approval |= settings.current().preset != "practice"
+        self._needs_approval |= not settings.current().is_practice
         self._show()
 
     async def run_tests(self, seconds: float = 5) -> str:

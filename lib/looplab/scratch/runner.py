@@ -22,7 +22,7 @@ _SEEN = "_looplab_seen"
 
 
 def run_tests(files: dict[str, str], folder: Path, seconds: float) -> str:
-    run, printed = _Run(files), _Head()
+    run, printed = _Run(files), _TruncatedOutput()
     try:
         with (
             run.importing(),
@@ -47,7 +47,7 @@ def run_tests(files: dict[str, str], folder: Path, seconds: float) -> str:
     return "\n".join([*shown, *run.failures, ", ".join(counts)])
 
 
-class _Head(io.StringIO):
+class _TruncatedOutput(io.StringIO):
     """Keeps only the start of what is printed: an endless loop may print too."""
 
     def write(self, text: str) -> int:
@@ -93,7 +93,7 @@ class _Run(MetaPathFinder, Loader):
         if path := self._paths.get(module.__name__):
             tree = ast.parse(self._files[path].removeprefix("\ufeff"), path)
             vars(module).update({"__file__": path, _SEEN: self._see})
-            exec(compile(_noting_values(tree), path, "exec"), vars(module))
+            exec(compile(_recording_asserts(tree), path, "exec"), vars(module))
 
     def _see(self, value: object) -> object:
         self._seen.append(value)
@@ -142,7 +142,7 @@ def _dots(name: str) -> list[int]:
     return [at for at, character in enumerate(name) if character == "."]
 
 
-def _noting_values(tree: ast.Module) -> ast.Module:
+def _recording_asserts(tree: ast.Module) -> ast.Module:
     """Makes each `assert` remember what it tested: the left side, if it compares two things."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Assert):

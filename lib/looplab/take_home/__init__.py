@@ -1,11 +1,11 @@
-"""Offers the notebook's agent as a file or a project that runs on plain Python."""
+"""Downloads the notebook's agent as a file or a project that runs on plain Python."""
 
 from collections.abc import Callable
 
 from looplab import hosts
 from looplab.hosts.notes import note
 from looplab.take_home.assembly import CannotAssemble, refuse_keys
-from looplab.take_home.offers import agent_offer
+from looplab.take_home.downloads import agent_offer
 from looplab.take_home.script import script_for
 
 __all__ = ["download_agent", "download_script"]
@@ -28,13 +28,13 @@ def download_agent() -> None:
 
 def download_script(name: str, function: Callable[[], object]) -> None:
     """Show a button that downloads a program which calls `function`, with all that it uses."""
-    surroundings = hosts.current()
+    host = hosts.current()
     try:
-        source = script_for(name, function, surroundings.notebook_cells())
+        source = script_for(name, function, host.notebook_cells())
         refuse_keys(source)
     except CannotAssemble as problem:
         note(f"{name} cannot be made yet", str(problem), "bad")
         return
     text = f"{name} is ready. In the course's live notebook, the download button is here."
     offer = {"version": 1, "source": source, "script": name}
-    surroundings.show({MIME_TYPE: offer, "text/plain": text})
+    host.show({MIME_TYPE: offer, "text/plain": text})

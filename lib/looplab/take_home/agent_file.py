@@ -1,12 +1,12 @@
-"""Writes agent.py: the stand-in for Looplab, the learner's agent, and a chat in the terminal."""
+"""Writes agent.py: a shim for Looplab, the learner's agent, and a chat in the terminal."""
 
 import re
 from dataclasses import dataclass, field
 
 from looplab.statements import Statement, cell_statements, joined, needed_for
-from looplab.take_home.agents import RESPOND, agents_in
-from looplab.take_home.assembly import CannotAssemble, Program, check_names, own_source
-from looplab.take_home.selection import Cells
+from looplab.take_home.agent_calls import RESPOND, agents_in
+from looplab.take_home.assembly import CannotAssemble, Program, check_names, embedded_source
+from looplab.take_home.cells import Cells
 
 _MARKED = re.compile(r"\s*#\s*agent\.py\b", re.I)
 _SO_FAR = re.compile(r"\s*#\s*the agent so far\b", re.I)
@@ -47,13 +47,15 @@ class Agent:
         """The first line of each statement that only a notebook can run."""
         program = Program()
         for part in self.parts:
-            program.take(part)
+            program.add_cell(part)
         return program.left_out
 
 
 def calls_in(sources: list[str]) -> list[str]:
     """Each agent of the notebook, as the call that asks it. The likeliest is first."""
-    if calls := [RESPOND] if any(map(_MARKED.match, sources)) else agents_in(Cells(sources)):
+    if any(map(_MARKED.match, sources)):
+        return [RESPOND]
+    if calls := agents_in(Cells(sources)):
         return calls
     raise CannotAssemble(
         "No cell starts with the comment `# agent.py`, and none has a function that takes a "
@@ -115,17 +117,21 @@ def source_of(
 ) -> str:
     """`imports` are the packages that the agent, or a module of the learner's, imports."""
     program = Program()
-    setting_up = [own_source("own_model.py")] * in_project + [own_source("stand_in.py")]
-    setting_up += [own_source("scratch_folder.py")] * agent.uses_scratch
-    setting_up += [_FOR_OPENAI] * bool(imports & {"openai", "pydantic_ai"})
-    setting_up += [_FOR_MODULES] * ("looplab" in imports)
-    chat = [own_source("terminal_chat.py"), _CLOSING]
+    setting_up = [embedded_source("practice_server.py")] if in_project else []
+    setting_up.append(embedded_source("looplab_shim.py"))
+    if agent.uses_scratch:
+        setting_up.append(embedded_source("scratch.py"))
+    if imports & {"openai", "pydantic_ai"}:
+        setting_up.append(_FOR_OPENAI)
+    if "looplab" in imports:
+        setting_up.append(_FOR_MODULES)
+    chat = [embedded_source("terminal_chat.py"), _CLOSING]
     if any("main" in one.changes for one in Cells(agent.parts).statements):
         chat = [part.replace("main(", "chat_in_terminal(") for part in chat]
     sections = {
-        "What Looplab did for you, in plain Python": [program.take(part) for part in setting_up],
-        "Your agent": [program.take(part) for part in agent.parts],
-        "The chat in the terminal": [program.take(chat[0]), chat[1]],
+        "What Looplab did for you, in plain Python": list(map(program.add_cell, setting_up)),
+        "Your agent": list(map(program.add_cell, agent.parts)),
+        "The chat in the terminal": [program.add_cell(chat[0]), chat[1]],
     }
     parts = [f"{_PROJECT_OPENING if in_project else _OPENING}\n\n{program.import_lines()}"]
     for title, pieces in sections.items():

@@ -3,12 +3,11 @@
 import ast
 import builtins
 import re
-import symtable
 from importlib import resources
 from pathlib import Path
 
 from looplab import exports, providers
-from looplab.statements import Statement
+from looplab.statements import global_symbols
 
 _NOTEBOOK_ONLY = ("check", "needs", "download_agent", "limit_calls")
 _MODULE_NAMES = {"__file__", "__conditional_annotations__", *dir(builtins)}
@@ -29,11 +28,11 @@ class Program:
 
         return "\n".join(sorted(self._imports, key=order))
 
-    def take(self, cell: str) -> str:
-        """The cell's text, less its imports and whatever works only in a notebook."""
+    def add_cell(self, cell: str) -> str:
+        """Collects the cell's imports, and returns its text without them or notebook-only lines."""
         source = cell.replace("\r\n", "\n")
         lines = source.encode().split(b"\n")  # The parser counts columns in bytes.
-        body = parse(source).body
+        body = _parse(source).body
         replacements = [(node, self._replacement(node, source)) for node in body]
         for node, replacement in reversed(replacements):
             if replacement is not None:
@@ -49,14 +48,14 @@ class Program:
         return re.sub(r"\A(#.*)\n{3,}", r"\1\n\n", text).strip()
 
     def _replacement(self, node: ast.stmt, source: str) -> str | None:
-        """What stands for a statement in the file, or None if it stays as it is."""
+        """What replaces a statement in the file, or None if it stays as it is."""
         match node:
             case ast.ImportFrom(module=str(module), names=names) if is_looplab(module):
                 return "; ".join(f"{one.asname} = {one.name}" for one in names if one.asname)
             case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module)]) if is_local(
                 module
             ):
-                return None  # It may need the stand-in, so it stays below it.
+                return None  # It may need the shim, so it stays below it.
             case ast.Import(names=names):
                 wanted = (one for one in names if not is_looplab(one.name))
                 self._imports.update(f"import {ast.unparse(one)}" for one in wanted)
@@ -76,8 +75,8 @@ class Program:
         return None
 
 
-def own_source(name: str) -> str:
-    source = (resources.files("looplab.take_home") / name).read_text(encoding="utf-8")
+def embedded_source(name: str) -> str:
+    source = (resources.files("looplab.take_home.embedded") / name).read_text(encoding="utf-8")
     return source.split('"""', 2)[2]  # without the docstring, which is about this package
 
 
@@ -91,23 +90,15 @@ def is_local(module: str) -> bool:
     return bool(name) and (Path(f"{name}.py").is_file() or any(Path(name).glob("*.py")))
 
 
-def imported_by(statement: Statement) -> str:
-    """The top-level package that an import names. Empty for any other statement."""
-    match statement.node:
-        case ast.ImportFrom(module=str(name), level=0) | ast.Import([ast.alias(name)]):
-            return name.partition(".")[0]
-    return ""
-
-
 def refuse_keys(text: str, holder: str = "One of its cells") -> None:
-    if providers.explain_typed_key(text) or providers.redact(text) != text:
+    if providers.holds_key(text):
         raise CannotAssemble(
             f"{holder} seems to hold an API key. Take the key out: at home, the program "
             "reads it from the environment variable `LLM_API_KEY`."
         )
 
 
-def parse(source: str) -> ast.Module:
+def _parse(source: str) -> ast.Module:
     try:
         compile(source, "agent.py", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as error:
@@ -119,18 +110,15 @@ def not_python(cell: str, error: SyntaxError) -> CannotAssemble:
     heading = cell.strip().partition("\n")[0].strip()
     return CannotAssemble(
         f"Line {error.lineno} of the cell that starts `{heading}` is not plain Python: "
-        f"{error.msg}. Mend it, then try again."
+        f"{error.msg}. Fix it, then try again."
     )
 
 
 def check_names(source: str, advice: str) -> None:
-    """A name from an unmarked cell would fail at home, long after the notebook was closed."""
+    """Refuses a program that uses an undefined name, which would fail only once it is run."""
     if re.search(r"^from \S+ import \*", source, re.M):
         return
-    tables = [symtable.symtable(source, "agent.py", "exec")]
-    for table in tables:
-        tables += table.get_children()
-    symbols = [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
+    symbols = global_symbols(source)
     defined = {one.get_name() for one in symbols if one.is_assigned() or one.is_imported()}
     missing = sorted({one.get_name() for one in symbols} - defined - _MODULE_NAMES)
     if inside := [name for name in missing if name in exports.NAMES]:

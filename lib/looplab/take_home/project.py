@@ -11,8 +11,8 @@ from string import Template
 from looplab.statements import Statement, joined
 from looplab.take_home.agent_file import Agent, source_of
 from looplab.take_home.assembly import CannotAssemble, Program, check_names, refuse_keys
-from looplab.take_home.belongings import belongings_of
-from looplab.take_home.selection import Cells
+from looplab.take_home.cells import Cells
+from looplab.take_home.dependencies import dependencies_of
 
 FOLDER = "my-agent"
 
@@ -28,9 +28,8 @@ def grade(answer, case):
 class Project:
     def __init__(self, agent: Agent, sources: list[str]) -> None:
         self.agent = agent
-        self.has_cases = False
         self._evals = self._find_evals(sources)
-        self.belongings = belongings_of(agent.statements + self._evals)
+        self.dependencies = dependencies_of(agent.statements + self._evals)
 
     def _find_evals(self, sources: list[str]) -> list[Statement]:
         """`CASES` and `grade`, as in the lesson on evals, or the last list of that shape."""
@@ -44,19 +43,19 @@ class Project:
         return Cells(given).needed_for(["CASES", "grade"])
 
     def zipped(self, practice_model: bytes, with_all_files: bool) -> bytes:
-        requirements = self.belongings.requirements + ["pytest"] * self.agent.uses_scratch
-        agent = source_of(self.agent, in_project=True, imports=self.belongings.imports)
+        requirements = self.dependencies.requirements + ["pytest"] * self.agent.uses_scratch
+        agent = source_of(self.agent, in_project=True, imports=self.dependencies.imports)
         blanks = {
             "requirements": json.dumps(requirements),
             "run": "uv run agent.py" if requirements else "python agent.py",
             "test": "uv run pytest" if requirements else "python -m pytest",
-            "needs": _filled("needs-packages.md" if requirements else "needs-python.md"),
+            "needs": _from_template("needs-packages.md" if requirements else "needs-python.md"),
         }
-        own = {name: _filled(name, **blanks) for name in ("README.md", "pyproject.toml")}
+        own = {name: _from_template(name, **blanks) for name in ("README.md", "pyproject.toml")}
         own |= {"agent.py": agent, "test_agent.py": self._tests(agent)}
         files = {name: text.encode() for name, text in own.items()}
         files["practice_model.pyz"] = practice_model
-        paths = self.belongings.files | (self.belongings.left_behind if with_all_files else {})
+        paths = self.dependencies.files | (self.dependencies.left_behind if with_all_files else {})
         for name in sorted(files.keys() & paths):
             raise CannotAssemble(
                 f"You have a file `{name}`, and the project has one of that name. Rename yours."
@@ -76,9 +75,9 @@ class Project:
         wanted -= {name for one in own for name in one.changes}
         names = sorted({"INSTRUCTIONS", "respond", *filter(in_agent.defines, wanted)})
         program = Program()
-        program.take("import asyncio, inspect, pytest")
-        body = program.take(joined(own))
-        text = _filled(
+        program.add_cell("import asyncio, inspect, pytest")
+        body = program.add_cell(joined(own))
+        text = _from_template(
             "test_agent.py", imports=program.import_lines(), names=", ".join(names), cases=body
         )
         check_names(text, "The eval cases need it. Define it in a cell, or stop using it.")
@@ -93,7 +92,7 @@ def _holds_cases(statement: Statement) -> bool:
                 ast.List([ast.Dict(keys), *_])
                 | ast.ListComp(ast.Dict(keys))
                 | ast.Call(ast.Attribute(attr="append"), [ast.Dict(keys)])
-            ) if {"question", "expect"} <= _named(keys) and len(statement.changes) == 1:
+            ) if {"question", "expect"} <= _constant_keys(keys) and len(statement.changes) == 1:
                 return True
     return False
 
@@ -102,15 +101,15 @@ def _may_hold_cases(statement: Statement) -> bool:
     """A list that is written out must have a question in each dict. One from a file may have."""
     match statement.node:
         case ast.Assign(value=ast.List([first, *_])):
-            return isinstance(first, ast.Dict) and "question" in _named(first.keys)
+            return isinstance(first, ast.Dict) and "question" in _constant_keys(first.keys)
     return True
 
 
-def _named(keys: list[ast.expr | None]) -> set[object]:
+def _constant_keys(keys: list[ast.expr | None]) -> set[object]:
     return {key.value for key in keys if isinstance(key, ast.Constant)}
 
 
-def _filled(name: str, **blanks: str) -> str:
+def _from_template(name: str, **blanks: str) -> str:
     template = resources.files("looplab.take_home") / "templates" / f"{name}.txt"
     return Template(template.read_text(encoding="utf-8")).substitute(blanks)
 

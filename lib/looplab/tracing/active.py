@@ -9,7 +9,7 @@ from typing import Any
 from looplab.tracing import history, sources, tool_lines
 from looplab.tracing.conversations import Conversation
 from looplab.tracing.display import LiveDisplay
-from looplab.tracing.recording import Recording, Step, present, running_task
+from looplab.tracing.recording import Recording, Step, task_id, without_empty
 from looplab.tracing.snapshot import as_text, one_line, snapshot
 
 _SENTENCES = {
@@ -137,7 +137,7 @@ def trace(kind: object, label: object, data: object = None) -> None:
         value = snapshot(data)
         fields.update(data=here.recording.store(value), result=one_line(value, 120))
     if name.lower() == "grade" and (verdict := _verdict(data)):
-        fields.update(verdict=verdict, task=here.recording.task_number(running_task()))
+        fields.update(verdict=verdict, task=here.recording.task_number(task_id()))
     if known:
         fields["detail"] = words
     if waiting:
@@ -175,7 +175,9 @@ def span(label: object) -> Iterator[None]:
         yield
         return
     spans = here.recording.spans
-    spans.append(present({"label": one_line(as_text(label), 80) or "span", "parent": here.span}))
+    spans.append(
+        without_empty({"label": one_line(as_text(label), 80) or "span", "parent": here.span})
+    )
     move(replace(here, span=len(spans) - 1))
     try:
         yield

@@ -10,8 +10,7 @@ from looplab.http.json_values import as_dict
 from looplab.tracing import active, requests, sentences, sources, tool_lines
 from looplab.tracing.active import Position
 from looplab.tracing.conversations import Conversation
-from looplab.tracing.messages import Message, read_message
-from looplab.tracing.recording import Step, present
+from looplab.tracing.recording import Step, without_empty
 from looplab.tracing.replies import Reply, ends_stream, read_reply
 from looplab.tracing.request_steps import record_request
 from looplab.tracing.snapshot import as_text, clean, clip, one_line
@@ -57,7 +56,7 @@ def start_call(
     if here is None or not here.recording.has_room():
         return CallRecord()
     about = {"by": answered_by, "changes": [clean(each) for each in changes], "fault": fault}
-    return _RecordedCall(here, request, present(about))
+    return _RecordedCall(here, request, without_empty(about))
 
 
 class _RecordedCall(CallRecord):
@@ -109,7 +108,9 @@ class _RecordedCall(CallRecord):
         if template := clean(unquote(shown.pop("x-chat-template-text", ""))):
             self._call["template"] = requests.store_text(self._recording, template, self._call)
         stored = requests.store_headers(self._recording, shown)
-        self._call.update(present({"status": status, "response_headers": stored, "reason": reason}))
+        self._call.update(
+            without_empty({"status": status, "response_headers": stored, "reason": reason})
+        )
 
     def receive(self, chunk: bytes) -> None:
         if not self._open:
@@ -124,9 +125,9 @@ class _RecordedCall(CallRecord):
         began = time.monotonic()
         reply = read_reply(self._body())
         if reply.pieces and reply.items:
-            said = _joined(reply)
+            said = reply.message
             words = said.text or ", ".join(f"{c.name}({c.arguments}" for c in said.calls)
-            self._say("The model's reply is arriving in pieces", words, failed=False)
+            self._set_step("The model's reply is arriving in pieces", words, failed=False)
         # This reads the stream from its start, so a long one is looked at less often.
         now = time.monotonic()
         self._refresh_at = now + max(_STREAM_REFRESH_SECONDS, 10 * (now - began))
@@ -137,20 +138,19 @@ class _RecordedCall(CallRecord):
         body = self._close()
         status = self._call.get("status", 200)
         if self._conversation is None:
-            self._say(f"The server answers with status {status}", body, failed=status >= 400)
+            self._set_step(f"The server answers with status {status}", body, failed=status >= 400)
             return
         reply = read_reply(body)
-        said = _joined(reply)
-        text, quoted, failed = sentences.about_reply(status, reply, said, body, self._call["by"])
+        text, quoted, failed = sentences.about_reply(status, reply, body, self._call["by"])
         self._conversation.failed = failed or reply.cut_off
         if not failed:
-            self._conversation.reply, self._conversation.reply_id = said, reply.id
-            self._keep(reply, said)
-        self._say(text, quoted, failed)
+            self._conversation.reply, self._conversation.reply_id = reply.message, reply.id
+            self._store_reply(reply)
+        self._set_step(text, quoted, failed)
         tool_lines.start(active.awaiting_tools)
 
-    def _keep(self, reply: Reply, said: Message) -> None:
-        call = self._call
+    def _store_reply(self, reply: Reply) -> None:
+        call, said = self._call, reply.message
         call["reply"] = [requests.store_value(self._recording, item, call) for item in reply.items]
         call["tokens"] = [reply.tokens_in, reply.tokens_out]
         if reply.tokens_in is None or reply.tokens_out is None:
@@ -158,7 +158,7 @@ class _RecordedCall(CallRecord):
             sizes = (self._characters_sent, written)
             call["tokens"] = [-(-size // _CHARACTERS_PER_TOKEN) for size in sizes]
             call["estimated"] = True
-        call.update(present({"pieces": reply.pieces or None, "asks": bool(said.calls)}))
+        call.update(without_empty({"pieces": reply.pieces or None, "asks": bool(said.calls)}))
 
     def fail(self, error: BaseException) -> None:
         if not self._open:
@@ -168,7 +168,7 @@ class _RecordedCall(CallRecord):
             self._conversation.failed = True
         if isinstance(error, Exception):
             text = "The reply breaks off" if self._chunks else "No reply arrives"
-            self._say(text, f"{type(error).__name__}: {as_text(error)}", failed=True)
+            self._set_step(text, f"{type(error).__name__}: {as_text(error)}", failed=True)
 
     def explain(self, title: str, text: str) -> None:
         self._call["explanation"] = {"title": clean(title), "text": clean(text)}
@@ -180,7 +180,7 @@ class _RecordedCall(CallRecord):
             return
         self._close()
         if not interrupted:
-            self._say("The cell ends before your program has read the reply", "", failed=True)
+            self._set_step("The cell ends before your program has read the reply", "", failed=True)
 
     def _body(self) -> str:
         return clean(b"".join(self._chunks).decode("utf-8", "replace"))
@@ -196,20 +196,13 @@ class _RecordedCall(CallRecord):
             self._call["response"] = requests.store_text(self._recording, kept, self._call)
         return body
 
-    def _say(self, text: str, quoted: str, failed: bool) -> None:
+    def _set_step(self, text: str, quoted: str, failed: bool) -> None:
         """Adds the reply's step, or rewrites the one that showed a stream arriving."""
         if self._reply_step is None:
             kind = "reply" if self._conversation else "fetch"
             self._reply_step = self._recording.add(kind, text, self._frames, **self._place)
         self._reply_step.pop("detail", None)
         self._reply_step.update(
-            present({"text": text, "detail": one_line(quoted), "failed": failed})
+            without_empty({"text": text, "detail": one_line(quoted), "failed": failed})
         )
         self._recording.on_change()
-
-
-def _joined(reply: Reply) -> Message:
-    """The reply as one message: the Responses API gives text and tool calls as separate items."""
-    parts = [read_message(item) for item in reply.items]
-    calls = tuple(call for part in parts for call in part.calls)
-    return Message("assistant", "".join(part.text for part in parts), calls)

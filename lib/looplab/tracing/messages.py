@@ -1,10 +1,10 @@
 """Reads messages of every wire format. The input is whatever was sent, so nothing is assumed."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from looplab.http.json_values import as_dict, as_list, parse
+from looplab.http.json_values import Json, as_dict, as_list, dicts_in, parse
 from looplab.tracing.snapshot import dumps
 
 _NOT_WORDS = ("tool_use", "tool_result", "thinking", "redacted_thinking")
@@ -14,7 +14,9 @@ _NOT_WORDS = ("tool_use", "tool_result", "thinking", "redacted_thinking")
 class ToolCall:
     id: str
     name: str
-    arguments: str
+    arguments: str  # JSON text, or something that ought to have been
+    # The call as a provider wrote it: some insist on seeing their own extra fields again.
+    original: Json = field(default_factory=dict, compare=False)
 
     def written(self) -> str:
         """As Python would write it: ping(host="example.org")."""
@@ -30,13 +32,23 @@ class Message:
     role: str
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
-    call_id: str = ""
+    call_id: str = ""  # for a tool result, the id of its call
 
 
 def as_string(value: Any) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else dumps(value)
+
+
+def messages_in(body: Any) -> list[Any] | None:
+    """A request's list of messages as it was sent, or None if it has none."""
+    if not isinstance(body, dict):
+        return None
+    messages = body.get("messages", body.get("input"))
+    if isinstance(messages, str) and "messages" not in body:
+        return [{"role": "user", "content": messages}]
+    return messages if isinstance(messages, list) else None
 
 
 def read_message(item: Any) -> Message:
@@ -54,9 +66,8 @@ def read_messages(item: Any) -> list[Message]:
     return results if results and not rest.text else [*results, rest]
 
 
-def _blocks(item: Any, kind: str) -> list[dict[str, Any]]:
-    blocks = map(as_dict, as_list(as_dict(item).get("content")))
-    return [block for block in blocks if block.get("type") == kind]
+def _blocks(item: Any, kind: str) -> list[Json]:
+    return [block for block in dicts_in(as_dict(item).get("content")) if block.get("type") == kind]
 
 
 def _read_rest(item: Any) -> Message:
@@ -64,25 +75,26 @@ def _read_rest(item: Any) -> Message:
         return Message("", as_string(item))
     call_id = as_string(item.get("tool_call_id") or item.get("call_id"))
     if item.get("type") == "function_call":
-        return Message("assistant", calls=(_tool_call(call_id, item),))
+        return Message("assistant", calls=(_tool_call(call_id, item, item),))
     if item.get("type") == "function_call_output":
         return Message("tool", _text(item.get("output")), call_id=call_id)
     if item.get("type") == "reasoning":
         return Message("assistant")
     calls = tuple(
-        _tool_call(as_string(call.get("id")), as_dict(call.get("function")))
+        _tool_call(call.get("id"), as_dict(call.get("function")), call)
         for call in map(as_dict, as_list(item.get("tool_calls")))
     )
     calls += tuple(
-        _tool_call(as_string(block.get("id")), {**block, "arguments": block.get("input")})
+        _tool_call(block.get("id"), {**block, "arguments": block.get("input")}, block)
         for block in _blocks(item, "tool_use")
     )
     text = _text(item.get("content") or item.get("refusal"))
     return Message(as_string(item.get("role")), text, calls, call_id)
 
 
-def _tool_call(call_id: str, function: dict[str, Any]) -> ToolCall:
-    return ToolCall(call_id, as_string(function.get("name")), as_string(function.get("arguments")))
+def _tool_call(call_id: Any, function: Json, original: Json) -> ToolCall:
+    name, arguments = as_string(function.get("name")), as_string(function.get("arguments"))
+    return ToolCall(as_string(call_id), name, arguments, original)
 
 
 def _text(content: Any) -> str:

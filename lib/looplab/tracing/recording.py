@@ -60,7 +60,7 @@ class Recording:
         step: Step = {"type": type, "text": text}
         if frames:
             step["at"] = self._sources.place(frames)
-        step.update(present(fields))
+        step.update(without_empty(fields))
         self.steps.append(step)
         return step
 
@@ -124,19 +124,19 @@ class Recording:
             counts[noun] += 1
             label = f"{noun} {counts[noun]}"
             place = {"parent": parent, "span": each.span, "task": self.task_number(each.task)}
-            lists.append(present({"label": label, **place}))
+            lists.append(without_empty({"label": label, **place}))
         return lists
 
 
-def running_task() -> int:
+def task_id() -> int:
     try:
         return id(asyncio.current_task())
     except RuntimeError:
         return 0
 
 
-def present(fields: dict[str, Any]) -> dict[str, Any]:
-    """The fields that say something: the format leaves out null, false and empty ones."""
+def without_empty(fields: dict[str, Any]) -> dict[str, Any]:
+    """The trace format leaves out fields that are null, false or empty."""
     return {
         name: value
         for name, value in fields.items()

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from looplab.http import sse
 from looplab.http.json_values import as_dict, as_list, first_choice, parse
-from looplab.tracing.messages import as_string
+from looplab.tracing.messages import Message, as_string, read_message
 
 _LAST_EVENT = re.compile(
     rb'^data: ?(\[DONE\]|.*"type": ?"(message_stop|response\.(completed|incomplete|failed))".*\n)',
@@ -25,6 +26,13 @@ class Reply:
     tokens_out: int | None = None
     pieces: int = 0
 
+    @cached_property
+    def message(self) -> Message:
+        """The reply as one message. The Responses API gives text and calls as separate items."""
+        parts = [read_message(item) for item in self.items]
+        calls = tuple(call for part in parts for call in part.calls)
+        return Message("assistant", "".join(part.text for part in parts), calls)
+
 
 def ends_stream(tail: bytes) -> bool:
     return _LAST_EVENT.search(tail) is not None
@@ -32,24 +40,24 @@ def ends_stream(tail: bytes) -> bool:
 
 def read_reply(body: str) -> Reply:
     if not sse.has_events(body):
-        return _read_whole(parse(body))
+        return read_whole(parse(body))
     events = sse.events(body)
     kinds = [as_string(event.get("type")) for event in events]
     if "message_start" in kinds:
-        reply = _read_whole(_join_blocks(events))
+        reply = read_whole(_join_anthropic_events(events))
     elif any(kind.startswith("response.") for kind in kinds):
-        reply = _read_whole(_join_events(events))
+        reply = read_whole(_join_responses_events(events))
     else:
-        reply = _read_whole(_join_chunks(events))
+        reply = read_whole(_join_chat_chunks(events))
     reply.pieces = len(events)
     return reply
 
 
-def _read_whole(value: Any) -> Reply:
+def read_whole(value: Any) -> Reply:
     # Gemini wraps its errors in a list.
     data = as_dict(value[0] if isinstance(value, list) and value else value)
     if data.get("type") == "message" and isinstance(data.get("content"), list):
-        return _read_blocks(data)
+        return _read_anthropic(data)
     choice = first_choice(data)
     usage = as_dict(data.get("usage"))
     error = data.get("error") or choice.get("error") or data.get("message") or data.get("detail")
@@ -63,7 +71,7 @@ def _read_whole(value: Any) -> Reply:
     )
 
 
-def _read_blocks(data: dict[str, Any]) -> Reply:
+def _read_anthropic(data: dict[str, Any]) -> Reply:
     """A reply of Anthropic's, whose `input_tokens` leave out those that the cache took."""
     usage = as_dict(data.get("usage"))
     sent = _count(usage.get("input_tokens"))
@@ -81,7 +89,7 @@ def _count(value: Any) -> int | None:
     return value if type(value) is int and 0 <= value < 2**40 else None
 
 
-def _join_chunks(chunks: list[dict[str, Any]]) -> dict[str, Any]:
+def _join_chat_chunks(chunks: list[dict[str, Any]]) -> dict[str, Any]:
     """The completion that these chunks add up to."""
     whole: dict[str, Any] = {}
     text = ""
@@ -115,7 +123,7 @@ def _add_piece(calls: dict[str, dict[str, Any]], piece: dict[str, Any]) -> None:
     function["arguments"] += as_string(added.get("arguments"))
 
 
-def _join_blocks(events: list[dict[str, Any]]) -> dict[str, Any]:
+def _join_anthropic_events(events: list[dict[str, Any]]) -> dict[str, Any]:
     """The message that a stream of Anthropic's adds up to."""
     whole: dict[str, Any] = {"type": "message", "usage": {}}
     blocks: dict[str, dict[str, Any]] = {}
@@ -137,7 +145,7 @@ def _join_blocks(events: list[dict[str, Any]]) -> dict[str, Any]:
     return whole | {"content": list(blocks.values())}
 
 
-def _join_events(events: list[dict[str, Any]]) -> dict[str, Any]:
+def _join_responses_events(events: list[dict[str, Any]]) -> dict[str, Any]:
     """The final response of a Responses stream, or as much text as has arrived."""
     for event in reversed(events):
         if event.get("type") in ("response.completed", "response.incomplete", "response.failed"):

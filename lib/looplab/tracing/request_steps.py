@@ -7,14 +7,15 @@ from looplab.http.json_values import as_dict
 from looplab.tracing import active, conversations, history, inference, requests, sentences
 from looplab.tracing.active import Position
 from looplab.tracing.conversations import Conversation
-from looplab.tracing.recording import running_task
+from looplab.tracing.messages import messages_in
+from looplab.tracing.recording import task_id
 from looplab.tracing.sources import Frames
 
 
 def record_request(here: Position, body: Any, call: dict[str, Any], frames: Frames) -> Conversation:
     """Fills in `call`, which is about to become the recording's next one."""
-    recording, index, task = here.recording, len(here.recording.calls), running_task()
-    listed = requests.messages_in(body)
+    recording, index, task = here.recording, len(here.recording.calls), task_id()
+    listed = messages_in(body)
     messages = listed or []
     follows_id = as_dict(body).get("previous_response_id")
 

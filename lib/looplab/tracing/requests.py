@@ -14,15 +14,6 @@ _SECRET_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key")
 _SCHEME = re.compile(r"(Bearer|Basic)\b\s*", re.IGNORECASE)
 
 
-def messages_in(body: Any) -> list[Any] | None:
-    if not isinstance(body, dict):
-        return None
-    messages = body.get("messages", body.get("input"))
-    if isinstance(messages, str) and "messages" not in body:
-        return [{"role": "user", "content": messages}]
-    return messages if isinstance(messages, list) else None
-
-
 def store_headers(recording: Recording, headers: Mapping[str, str], secret: str = "$TOKEN") -> int:
     """Keeps the headers, with the shell variable `secret` in place of any credential."""
     shown = {name: _header_value(name, value, secret) for name, value in headers.items()}

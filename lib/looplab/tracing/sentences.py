@@ -3,7 +3,6 @@
 from typing import Any
 
 from looplab.http.json_values import as_list
-from looplab.tracing.messages import Message
 from looplab.tracing.replies import Reply
 from looplab.tracing.text import counted
 
@@ -24,15 +23,14 @@ def about_request(body: Any, messages: list[Any] | None, dropped: int, again: bo
     return text
 
 
-def about_reply(
-    status: int, reply: Reply, said: Message, body: str, by: str
-) -> tuple[str, str, bool]:
+def about_reply(status: int, reply: Reply, body: str, by: str) -> tuple[str, str, bool]:
     """The sentence, what it quotes, and whether the call failed."""
     if status >= 400 or (reply.error and not reply.items):
         cause = "an error" if status < 400 else f"error {status}"
         return f"The server answers with {cause}", reply.error or body, True
     if not reply.items:
         return "The server's answer holds no message from a model", body, True
+    said = reply.message
     who = "You, playing the model," if by == "human" else "The model"
     ending = "" if by == "human" else "s"
     if said.calls:

@@ -1,7 +1,7 @@
 """Notices the lines at which the learner's code runs a tool and appends its result.
 
 Requests show what happened between two calls, but not where. So from a model's tool request to
-the next call, a profile function looks out for those two moments. It adds no step of its own.
+the next call, a profile function watches for those two moments. It adds no step of its own.
 """
 
 import sys
@@ -16,7 +16,7 @@ from looplab.tracing.conversations import Conversation
 MAX_EVENTS = 10_000
 
 
-class _Spotter:
+class _Profiler:
     def __init__(self, awaiting_tools: Callable[[], Conversation | None]) -> None:
         self._awaiting_tools = awaiting_tools
         self._events_left = MAX_EVENTS
@@ -50,12 +50,12 @@ def _grows_messages(function: Any) -> bool:
 
 
 def start(awaiting_tools: Callable[[], Conversation | None]) -> None:
-    """Looks out until `stop`, unless a real profiler is at work."""
+    """Profiles until `stop`, unless another profiler is running."""
     stop()
     if sys.getprofile() is None and awaiting_tools():
-        sys.setprofile(_Spotter(awaiting_tools))
+        sys.setprofile(_Profiler(awaiting_tools))
 
 
 def stop() -> None:
-    if isinstance(sys.getprofile(), _Spotter):
+    if isinstance(sys.getprofile(), _Profiler):
         sys.setprofile(None)

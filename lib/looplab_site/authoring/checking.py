@@ -1,4 +1,4 @@
-"""`looplab check`: proves each lesson's cells, starters, solutions and known answers."""
+"""`looplab check`: runs each lesson's cells, starters, solutions and known answers."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -7,25 +7,22 @@ from pathlib import Path
 
 from looplab.errors import Stopped
 from looplab.exercises import check
+from looplab.tracing.text import counted
 from looplab_site.course import CourseError, Exercise, Lesson, Place, Problem
-from looplab_site.course.folders import settings_file
-from looplab_site.course.loader import Shelf
+from looplab_site.course.loader import LessonIndex
 from looplab_site.course.problems import did_you_mean
 from looplab_site.course.prose import read_glossary
-from looplab_site.course.settings import read_settings
 from looplab_site.course.text import read_text
 
 from .answers import Answer, read_answers
 from .course_packages import course_packages
-from .references import broken_links, missing_from_site
+from .references import broken_links, missing_from_site, missing_modules
 from .results import CellRun
-from .runner import CELL_SECONDS, LessonRun
-from .site_limits import unavailable, watching_system_calls
+from .runner import LessonRun
+from .system_calls import watching_system_calls
 from .workers import each_lesson
 
 _REGISTERS = re.compile(r"@exercise\(\s*[\"']([^\"']*)")
-
-Reached = Callable[[Place], None]
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ def check_course(
     on_lesson: Callable[[LessonReport], None] | None = None,
 ) -> list[Problem]:
     """Every problem in the listed lessons or, with `only`, in those: ids, numbers or paths."""
-    shelf = Shelf(read_settings(settings_file(Path(folder))))
+    index = LessonIndex(folder)
     problems: list[Problem] = []
 
     def report(lesson_id: str, summary: str, found: list[Problem]) -> None:
@@ -50,29 +47,27 @@ def check_course(
             on_lesson(LessonReport(lesson_id, summary, found))
 
     lessons = []
-    for lesson_id in map(shelf.meant, only) if only else shelf.listed():
+    for lesson_id in map(index.resolve_id, only) if only else index.listed():
         try:
-            lessons.append(shelf.lesson(lesson_id))
+            lessons.append(index.lesson(lesson_id))
         except CourseError as error:
             report(lesson_id, "cannot be read", [_problem(error)])
-    with course_packages(shelf.settings) as names:
-        faults = {
-            lesson.id: list(missing_from_site(lesson, shelf.folders, names)) for lesson in lessons
-        }
+    with course_packages(index.settings) as names:
         # Running these would say the same again, or pass on what this computer has installed.
-        runnable = [lesson for lesson in lessons if not any(unavailable(lesson, names))]
-        results = iter(each_lesson(prove, runnable, patience=CELL_SECONDS))
+        runnable = [lesson for lesson in lessons if not any(missing_modules(lesson, names))]
+        results = each_lesson(check_lesson, runnable)
         for lesson in lessons:
             result = next(results)[1] if lesson in runnable else ("cannot run on the site", [])
             summary, found = ("did not finish", [result]) if isinstance(result, Problem) else result
-            report(lesson.id, summary, [*faults[lesson.id], *_missing_help(lesson), *found])
+            missing = missing_from_site(lesson, index.folders, names)
+            report(lesson.id, summary, [*missing, *_missing_help(lesson), *found])
     try:
-        shelf.require_consistent(shelf.with_listed(lessons))
+        index.require_consistent(index.with_listed(lessons))
     except CourseError as error:
         problems.append(_problem(error))
-    if not only and (glossary := shelf.glossary()):
+    if not only and (glossary := index.glossary()):
         try:
-            problems += broken_links(read_glossary(glossary), shelf.folders)
+            problems += broken_links(read_glossary(glossary), index.folders)
         except CourseError as error:
             problems.append(_problem(error))
     return list(dict.fromkeys(problems))
@@ -93,45 +88,46 @@ def _missing_help(lesson: Lesson) -> Iterator[Problem]:
                 yield Problem(cell.place, f"`{exercise.name}` needs a `solution` cell after it.")
 
 
-def prove(lesson: Lesson, reached: Reached) -> tuple[str, list[Problem]]:
+def check_lesson(lesson: Lesson) -> tuple[str, list[Problem]]:
     try:
         answers = read_answers(lesson)
         if not lesson.checks and any(exercise.tests is None for exercise in lesson.exercises):
             raise CourseError(Place(lesson.file), "Its exercises need a checks.py beside it.")
         # Later passes would only repeat an earlier one's failure in more confusing words.
         problems = (
-            list(_solved(lesson, reached))
-            or list(_untouched(lesson, reached))
-            or _answers(lesson, answers, reached)
+            list(_run_with_solutions(lesson))
+            or list(_run_with_starters(lesson))
+            or _run_known_answers(lesson, answers)
         )
     except CourseError as error:
         return "cannot be read", [_problem(error)]
     counts = {
-        "code cell": sum(cell.kind == "code" for cell in lesson.cells),
+        "code cell": len(lesson.code_cells),
         "exercise": len(lesson.exercises),
         "known answer": len(answers),
     }
-    summary = ", ".join(f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
-    published = ", ".join({**lesson.files, **lesson.downloads})
-    return summary + f"; publishes {published}" * bool(published), problems
+    summary = ", ".join(counted(n, noun) for noun, n in counts.items())
+    if published := {**lesson.files, **lesson.downloads}:
+        summary += f"; publishes {', '.join(published)}"
+    return summary, problems
 
 
-def _solved(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
+def _run_with_solutions(lesson: Lesson) -> Iterator[Problem]:
     code = "\n".join(cell.source for cell in lesson.written_cells)
-    with LessonRun(lesson, reached=reached) as run, watching_system_calls(code) as impossible:
+    with LessonRun(lesson) as run, watching_system_calls(code) as impossible:
         for cell in run.run_all_cells():
             if cell.exercise and not cell.exercise.solution:
                 return
-            result = run.run(run.solved(cell))
+            result = run.run(cell.solved)
             for filename, line, message in impossible:
                 if "raises" not in cell.tags and (place := run.place_of(filename, line)):
                     yield Problem(place, message)
                     return
             impossible.clear()
-            if problem := _misbehaviour(result, "With the solutions, this cell"):
+            if problem := _cell_fault(result, "With the solutions, this cell"):
                 yield Problem(problem.place, problem.message + _unpublished(result, lesson))
                 return
-            if cell.exercise and (problem := _verdict(result, "The solution", "passed")):
+            if cell.exercise and (problem := _wrong_verdict(result, "The solution", "passed")):
                 yield problem
                 return
             if result.not_yet:
@@ -149,40 +145,39 @@ def _unpublished(result: CellRun, lesson: Lesson) -> str:
     return " No cell names it in full, so list it under `files` in the lesson's front matter."
 
 
-def _untouched(lesson: Lesson, reached: Reached) -> Iterator[Problem]:
-    with LessonRun(lesson, reached=reached) as run:
+def _run_with_starters(lesson: Lesson) -> Iterator[Problem]:
+    with LessonRun(lesson) as run:
         for cell in run.run_all_cells():
             result = run.run(cell)
-            if cell.exercise and (cell.exercise.has_gap or cell.exercise.from_nbgrader):
-                # Its starter raises, and in nbgrader's notebooks so do the cells that use it.
-                if cell.exercise.from_nbgrader:
-                    return
-                continue
+            if cell.exercise and cell.exercise.from_nbgrader:
+                return  # Its starter raises, and so do the cells that use it.
+            if cell.exercise and cell.exercise.has_gap:
+                continue  # Its starter raises.
             advice = ' If it relies on an exercise, start it with `needs("its_name")`.'
-            if problem := _misbehaviour(result, "Before any exercise is solved, this cell"):
+            if problem := _cell_fault(result, "Before any exercise is solved, this cell"):
                 yield Problem(problem.place, problem.message + advice)
                 return
             judged = cell.exercise and not result.not_yet
-            if judged and (problem := _verdict(result, "The starter", "not_yet")):
+            if judged and (problem := _wrong_verdict(result, "The starter", "not_yet")):
                 yield problem
 
 
-def _answers(lesson: Lesson, answers: list[Answer], reached: Reached) -> list[Problem]:
+def _run_known_answers(lesson: Lesson, answers: list[Answer]) -> list[Problem]:
     """A right answer must pass the hidden checks too, and a wrong one may be left to them."""
-    published = list(_alternatives(lesson, answers, reached))
+    published = list(_run_outside_run_all(lesson, answers))
     if not lesson.hidden_checks and not any(exercise.all_tests for exercise in lesson.exercises):
         return published
-    hidden = list(_hidden(lesson, answers, reached))
+    hidden = list(_run_hidden_checks(lesson, answers))
     wrong = {answer.cell.place for answer in answers if answer.advice is not None}
     caught = wrong - ({p.place for p in published} & {p.place for p in hidden})
     kept = [problem for problem in published if problem.place not in caught]
     return kept or [problem for problem in hidden if problem.place not in wrong]
 
 
-def _alternatives(lesson: Lesson, answers: list[Answer], reached: Reached) -> Iterator[Problem]:
+def _run_outside_run_all(lesson: Lesson, answers: list[Answer]) -> Iterator[Problem]:
     """Tries what Run All does not, each at its own point in the solved lesson."""
-    with LessonRun(lesson, reached=reached) as run:
-        for cell in (cell for cell in lesson.cells if cell.kind == "code"):
+    with LessonRun(lesson) as run:
+        for cell in lesson.code_cells:
             if "interactive" in cell.tags:
                 result = run.dry_run(cell)
                 if result.error and not isinstance(result.error, Stopped):
@@ -192,21 +187,21 @@ def _alternatives(lesson: Lesson, answers: list[Answer], reached: Reached) -> It
                 if problem := _starter_fault(cell.exercise, run.dry_run(cell)):
                     yield problem
                 yield from _answer_faults(cell.exercise, answers, run)
-            run.run(run.solved(cell))
+            run.run(cell.solved)
 
 
-def _hidden(lesson: Lesson, answers: list[Answer], reached: Reached) -> Iterator[Problem]:
+def _run_hidden_checks(lesson: Lesson, answers: list[Answer]) -> Iterator[Problem]:
     names = [exercise.name for exercise in lesson.exercises]
     if path := lesson.hidden_checks:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             if (found := _REGISTERS.match(line)) and found[1] not in names:
                 message = f"This lesson has no exercise `{found[1]}`."
                 yield Problem(Place(path, number), message + did_you_mean(found[1], names))
-    with LessonRun(lesson, reached=reached, hidden=True) as run:
+    with LessonRun(lesson, hidden=True) as run:
         for cell in run.run_all_cells():
             faults = list(_answer_faults(cell.exercise, answers, run)) if cell.exercise else []
-            result = run.run(run.solved(cell))
-            failure = cell.exercise and _verdict(result, "The solution", "passed")
+            result = run.run(cell.solved)
+            failure = cell.exercise and _wrong_verdict(result, "The solution", "passed")
             for fault in [failure] if failure else faults:
                 yield Problem(fault.place, f"With the hidden checks: {fault.message}")
             if failure:
@@ -215,8 +210,8 @@ def _hidden(lesson: Lesson, answers: list[Answer], reached: Reached) -> Iterator
 
 def _starter_fault(exercise: Exercise, result: CellRun) -> Problem | None:
     if not exercise.has_gap and not exercise.from_nbgrader:
-        return _verdict(result, "The starter", "not_yet")
-    if result.checks and result.checks[-1]["status"] == "passed":
+        return _wrong_verdict(result, "The starter", "not_yet")
+    if result.passed:
         return Problem(result.cell.place, "The starter passes its check as it is.")
     return None
 
@@ -224,15 +219,16 @@ def _starter_fault(exercise: Exercise, result: CellRun) -> Problem | None:
 def _answer_faults(exercise: Exercise, answers: list[Answer], run: LessonRun) -> Iterator[Problem]:
     for answer in (answer for answer in answers if answer.exercise == exercise.name):
         # nbgrader's exercises import `check` themselves.
-        run.namespace.update({"check": check} if exercise.from_nbgrader else {})
+        if exercise.from_nbgrader:
+            run.namespace["check"] = check
         if problem := _answer_fault(answer, run.dry_run(answer.cell)):
             yield problem
 
 
 def _answer_fault(answer: Answer, result: CellRun) -> Problem | None:
     if answer.advice is None:
-        return _verdict(result, "This right answer", "passed")
-    if problem := _verdict(result, "This wrong answer", "failed"):
+        return _wrong_verdict(result, "This right answer", "passed")
+    if problem := _wrong_verdict(result, "This wrong answer", "failed"):
         return problem
     advice = result.checks[-1]["message"]
     if _plain(answer.advice) not in _plain(advice):
@@ -245,7 +241,7 @@ def _plain(text: str) -> str:
     return " ".join(text.replace("`", "").lower().split())
 
 
-def _verdict(result: CellRun, subject: str, expected: str) -> Problem | None:
+def _wrong_verdict(result: CellRun, subject: str, expected: str) -> Problem | None:
     if result.error:
         return _raised(result, subject)
     if not result.checks:
@@ -258,7 +254,7 @@ def _verdict(result: CellRun, subject: str, expected: str) -> Problem | None:
     return Problem(result.cell.place, f"{subject} should {wanted}, but it {got}: {message}")
 
 
-def _misbehaviour(result: CellRun, subject: str) -> Problem | None:
+def _cell_fault(result: CellRun, subject: str) -> Problem | None:
     cell = result.cell
     if result.prompts:
         return Problem(cell.place, "This cell waits for a person, so tag it `interactive`.")

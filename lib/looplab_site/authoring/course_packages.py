@@ -1,6 +1,5 @@
 """Lets lessons import the `packages` of course.toml when they run on this computer."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from looplab_site.cache import cached, fingerprint
 from looplab_site.course import CourseError
 from looplab_site.course.model import Settings
 from looplab_site.course.settings import place_of_key
+from looplab_site.files import read_json
 from looplab_site.progress import Progress, silent
 
 
@@ -29,7 +29,7 @@ def course_packages(settings: Settings, progress: Progress = silent) -> Iterator
         return
     missing = [str(each) for each in _requirements(settings) if not _is_met(each)]
     bundled = build_course_packages(settings.packages, build_bundles(progress), progress)
-    index = json.loads((bundled / "index.json").read_bytes())
+    index = read_json(bundled / "index.json")
     folders = [str(_install(missing, progress)) if missing else "", os.getenv("PYTHONPATH", "")]
     with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(filter(None, folders))):
         yield {name for package in index.values() for name in package["imports"]}

@@ -46,16 +46,15 @@ def lint_course(folder: Path | str, only: Sequence[str] | None = None) -> list[P
 def _notebooks(lesson: Lesson) -> Iterator[_Notebook]:
     answers = read_answers(lesson)
     solved: list[Cell] = []
-    for cell in (cell for cell in lesson.cells if cell.kind == "code"):
+    for cell in lesson.code_cells:
         if exercise := cell.exercise:
             if not exercise.has_gap:
                 yield _Notebook([*solved, cell], {len(solved): _UNFINISHED})
             for answer in (answer for answer in answers if answer.exercise == exercise.name):
                 spared = _WRONG if answer.advice else ()
                 yield _Notebook([*solved, answer.cell], {len(solved): spared})
-            cell = exercise.solution or cell
         if "raises" not in cell.tags:
-            solved.append(cell)
+            solved.append(cell.solved)
     # A generated cell's code is judged in the lessons that it came from.
     yield _Notebook(solved, {i: () for i, cell in enumerate(solved) if "so-far" not in cell.tags})
 

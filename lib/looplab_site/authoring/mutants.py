@@ -1,4 +1,4 @@
-"""Makes mutants of a solution: copies with one small slip each, such as a learner might make."""
+"""Makes mutants of a solution: copies with one small mistake each, such as a learner might make."""
 
 import ast
 import copy
@@ -34,12 +34,13 @@ class _Edit:
 def mutants_of(source: str) -> list[Mutant]:
     """Each distinct mutant that compiles, less the swaps that provably change nothing."""
     tree = ast.parse(source)
+    original = ast.unparse(tree)
     found: dict[str, Mutant] = {}
     for node in ast.walk(tree):
         for edit in (*_drops(node), *_inversions(node), *_renamings(node), *_swaps(node)):
             # deepcopy takes a node that is in its memo as already copied.
             mutated = ast.unparse(copy.deepcopy(tree, dict(edit.replacements)))
-            if mutated != ast.unparse(tree) and _compiles(mutated):
+            if mutated != original and _compiles(mutated):
                 found.setdefault(mutated, Mutant(mutated, edit.change, edit.line))
     return sorted(found.values(), key=lambda mutant: mutant.line)
 

@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from looplab.tracing.text import counted
 from looplab_site.course import Cell, CourseError, Lesson, Place, Problem, load_course
 from looplab_site.course.python import with_check_line
 
@@ -17,7 +18,7 @@ from .answers import read_answers
 from .checking import LessonReport
 from .mutants import Mutant, mutants_of
 from .results import CellRun
-from .runner import CELL_SECONDS, LessonRun
+from .runner import LessonRun
 from .workers import each_lesson
 
 
@@ -29,7 +30,7 @@ def check_mutants(
     """Mutants that pass or crash a check. A report's summary has the advice that each one drew."""
     problems: list[Problem] = []
     lessons = load_course(folder, only).lessons
-    for lesson, result in each_lesson(try_mutants, lessons, patience=CELL_SECONDS):
+    for lesson, result in each_lesson(try_mutants, lessons):
         summary, found = ("did not finish", [result]) if isinstance(result, Problem) else result
         problems += found
         if on_lesson:
@@ -37,34 +38,32 @@ def check_mutants(
     return problems
 
 
-def try_mutants(lesson: Lesson, reached: Callable[[Place], None]) -> tuple[str, list[Problem]]:
+def try_mutants(lesson: Lesson) -> tuple[str, list[Problem]]:
     lines, problems = [], []
     try:
         right = {_shape(one.cell.source) for one in read_answers(lesson) if one.advice is None}
-        for name, mutant, result in _results(lesson, reached):
+        for name, mutant, result in _results(lesson):
             lines.append(f"\n  {name}: {mutant.change}\n    {_outcome(result)}")
-            if _passed(result) and _shape(result.cell.source) not in right:
+            if result.passed and _shape(result.cell.source) not in right:
                 problems.append(_survivor(name, mutant, result.cell.place))
             elif result.error and any(p.file == lesson.checks for p in result.error_places):
                 problems.append(_crash(mutant, result))
     except CourseError as error:
         return "cannot be mutated", [Problem(error.place or Place(lesson.file), error.message)]
-    return f"{len(lines)} mutant{'' if len(lines) == 1 else 's'}{''.join(lines)}", problems
+    return counted(len(lines), "mutant") + "".join(lines), problems
 
 
-def _results(
-    lesson: Lesson, reached: Callable[[Place], None]
-) -> Iterator[tuple[str, Mutant, CellRun]]:
+def _results(lesson: Lesson) -> Iterator[tuple[str, Mutant, CellRun]]:
     """Each mutant is run at its exercise's place in the solved lesson."""
-    with LessonRun(lesson, reached=reached) as run:
+    with LessonRun(lesson) as run:
         cells = run.run_all_cells()
         while cells and not cells[-1].exercise:
             cells.pop()
         for cell in cells:
-            solved = run.solved(cell)
+            solved = cell.solved
             if exercise := cell.exercise:
                 # Against a check that fails everything, every mutant would seem to be caught.
-                if not _passed(run.dry_run(solved)):
+                if not run.dry_run(solved).passed:
                     message = f"`{exercise.name}` has no solution that passes. Run `looplab check`."
                     raise CourseError(solved.place, message)
                 for mutant in mutants_of(solved.source.rpartition("\n")[0]):
@@ -83,12 +82,8 @@ def _shape(source: str) -> str:
     return "\n".join(line for line in lines if line.strip() not in ("", "pass"))
 
 
-def _passed(result: CellRun) -> bool:
-    return bool(result.checks) and result.checks[-1]["status"] == "passed"
-
-
 def _outcome(result: CellRun) -> str:
-    if _passed(result):
+    if result.passed:
         return "It passed."
     if result.checks:
         return str(result.checks[-1]["message"])

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from looplab import tracing
+from looplab import exercises, tracing
 from looplab.errors import NotYet
 from looplab.hosts import Bundle, notes
 from looplab_site.course import Cell, Place
 
 from .calls import ModelCall
 
-CHECK_MIME = "application/vnd.looplab.check+json"
 # Marks printed text among the outputs. Its value is "stdout" or "stderr".
 STREAM = "stream"
 # Marks the value of a cell's last expression.
@@ -37,7 +36,12 @@ class CellRun:
 
     @property
     def checks(self) -> list[dict[str, Any]]:
-        return self._shown(CHECK_MIME)
+        return self._shown(exercises.MIME_TYPE)
+
+    @property
+    def passed(self) -> bool:
+        """Whether its last check passed."""
+        return bool(self.checks) and self.checks[-1]["status"] == "passed"
 
     @property
     def notes(self) -> list[dict[str, Any]]:

@@ -11,13 +11,7 @@ import traceback
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import (
-    ExitStack,
-    chdir,
-    contextmanager,
-    nullcontext,
-)
-from dataclasses import replace
+from contextlib import chdir, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
@@ -25,7 +19,7 @@ from typing import Any, Self
 
 from looplab import exercises, hosts
 from looplab.errors import Stopped
-from looplab.exercises.checking import _solved as solved_now
+from looplab.exercises.checking import solved as solved_now
 from looplab.hosts import database_file
 from looplab.hosts.headless import HeadlessHost
 from looplab.packages import connect_sdks
@@ -40,8 +34,7 @@ from looplab_site.course.python import without_magics
 from .calls import recording_calls
 from .results import CellRun
 from .shell import Shell, ipython
-
-CELL_SECONDS = 30.0
+from .workers import CELL_SECONDS, report_place
 
 Answers = Iterable[Any] | Callable[[dict[str, Any]], Any] | None
 
@@ -59,7 +52,7 @@ def run_lesson(
     """Run All, on the practice model unless given an endpoint. Errors are kept, not raised."""
     run = LessonRun(course.lesson(lesson_id), endpoint, seconds)
     for cell in run.run_all_cells():
-        run.run(run.solved(cell) if solved else cell)
+        run.run(cell.solved if solved else cell)
     return run
 
 
@@ -67,7 +60,7 @@ class LessonRun:
     """A lesson's kernel: its own namespace, working folder and databases.
 
     `seconds` limits each cell. Watching for that can halve the speed, so a run in a worker process
-    leaves it to the parent. Only one run may be executing at any moment. With `hidden`, an
+    leaves it to the supervisor. Only one run may be executing at any moment. With `hidden`, an
     exercise's hidden check stands in for its published one.
     """
 
@@ -76,7 +69,7 @@ class LessonRun:
         lesson: Lesson,
         endpoint: Endpoint | None = None,
         seconds: float | None = None,
-        reached: Callable[[Place], None] = lambda place: None,
+        reached: Callable[[Place], None] = report_place,
         hidden: bool = False,
     ) -> None:
         self.lesson = lesson
@@ -115,13 +108,11 @@ class LessonRun:
 
     def run_all_cells(self) -> list[Cell]:
         """The cells that Run All runs."""
-        return [c for c in self.lesson.cells if c.kind == "code" and "interactive" not in c.tags]
+        return [cell for cell in self.lesson.code_cells if "interactive" not in cell.tags]
 
     @staticmethod
     def solved(cell: Cell) -> Cell:
-        """An exercise with its solution in place of the starter. Any other cell as it is."""
-        solution = cell.exercise.solution if cell.exercise else None
-        return replace(cell, source=solution.source, place=solution.place) if solution else cell
+        return cell.solved
 
     def place_of(self, filename: str, line: int) -> Place | None:
         """Where the author wrote a line that is running."""
@@ -129,19 +120,18 @@ class LessonRun:
 
     def cell(self, text: str) -> CellRun:
         """The result of the one cell whose source contains `text`, or is `text`."""
-        chosen = _the_one(text, [result.cell for result in self.cells])
+        chosen = _cell_containing(text, [result.cell for result in self.cells])
         return next(result for result in reversed(self.cells) if result.cell is chosen)
 
     def execute(self, code: str, answers: Answers = None) -> CellRun:
         """Runs more code in the lesson's namespace."""
-        return self._run(
-            Cell("code", inspect.cleandoc("\n" + code), Place(Path("<code>"))), answers
-        )
+        cell = Cell("code", inspect.cleandoc("\n" + code), Place(Path("<code>")))
+        return self._run(cell, answers)
 
     def interact(self, text: str = "", answers: Answers = None) -> CellRun:
         """Plays an `interactive` cell. With no answers, it is given its own suggestions."""
         waiting = [cell for cell in self.lesson.cells if "interactive" in cell.tags]
-        return self._run(_the_one(text, waiting), answers)
+        return self._run(_cell_containing(text, waiting), answers)
 
     def suggestions(self, text: str = "") -> list[str]:
         """What an `interactive` cell offers in its first question."""
@@ -174,16 +164,17 @@ class LessonRun:
     def _run(self, cell: Cell, answers: Answers) -> CellRun:
         self._reached(cell.place)
         connect_sdks()
-        surroundings = _Surroundings(answers, self)
-        result = CellRun(cell, surroundings.outputs, prompts=surroundings.prompts)
-        with ExitStack() as stack:
-            stack.enter_context(_working_in(self.folder, self._modules))
-            stack.enter_context(hosts.using(surroundings))
-            stack.enter_context(settings.using(self._endpoint))
-            stack.enter_context(self._own_checks())
-            stack.enter_context(recording_calls(result.calls))
-            shell = stack.enter_context(ipython(self._module, result.outputs))
-            running = self._guarded(result, shell)
+        host = _CellHost(answers, self)
+        result = CellRun(cell, host.outputs, prompts=host.prompts)
+        with (
+            _working_in(self.folder, self._modules),
+            hosts.using(host),
+            settings.using(self._endpoint),
+            self._own_checks(),
+            recording_calls(result.calls),
+            ipython(self._module, result.outputs) as shell,
+        ):
+            running = self._run_catching(result, shell)
             self._thread.submit(self._loop.run_until_complete, running).result()
             self._endpoint = settings.current()  # The cell may have called `connect`.
         return result
@@ -205,13 +196,11 @@ class LessonRun:
         try:
             exercises.use_checks(filter(None, self._checks))
         except Exception as error:
-            place = next(
-                iter(self._lesson_lines(error)), Place(self.lesson.checks or self.lesson.file)
-            )
+            places = self._lesson_lines(error) or [Place(self.lesson.checks or self.lesson.file)]
             message = f"This file does not load. {type(error).__name__}: {error}"
-            raise CourseError(place, message) from error
+            raise CourseError(places[0], message) from error
 
-    async def _guarded(self, result: CellRun, shell: Shell) -> None:
+    async def _run_catching(self, result: CellRun, shell: Shell) -> None:
         source, filename = result.cell.complete_source, f"<cell {next(_numbers)}>"
         self._places[filename] = result.cell.place
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
@@ -236,16 +225,14 @@ class LessonRun:
         return found or (self._lesson_lines(error.__context__) if error.__context__ else [])
 
 
-class _Surroundings(HeadlessHost):
+class _CellHost(HeadlessHost):
     """One cell's outputs and questions, over databases that last for the whole run."""
 
     def __init__(self, answers: Answers, run: LessonRun) -> None:
         super().__init__(answers)
         self._databases = run.folder.with_name("databases")
         as_run = {result.cell.id: result.cell for result in run.cells}
-        self._sources = [
-            as_run.get(c.id, c).complete_source for c in run.lesson.cells if c.kind == "code"
-        ]
+        self._sources = [as_run.get(c.id, c).complete_source for c in run.lesson.code_cells]
 
     def load_database(self, name: str) -> Path:
         return database_file(self._databases, name)
@@ -286,7 +273,7 @@ async def _evaluate(source: str, filename: str, namespace: dict[str, Any]) -> An
     return value
 
 
-def _the_one(text: str, among: list[Cell]) -> Cell:
+def _cell_containing(text: str, among: list[Cell]) -> Cell:
     found = [cell for cell in among if text in cell.source]
     # What the agent so far repeats from earlier lessons is rarely the cell that was meant.
     found = [cell for cell in found if "so-far" not in cell.tags] or found

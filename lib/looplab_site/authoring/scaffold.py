@@ -1,9 +1,7 @@
 """`looplab new`: starts a course, adds a lesson, or copies a bundled one. It never overwrites."""
 
 import itertools
-import json
 import re
-import shutil
 import string
 import unicodedata
 from collections.abc import Iterator
@@ -15,13 +13,13 @@ import tomlkit
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from looplab_site.course import CourseError, bundled_lessons_folder
-from looplab_site.course.folders import settings_file
 from looplab_site.course.formats import read_cells
-from looplab_site.course.loader import Shelf
+from looplab_site.course.loader import LessonIndex
 from looplab_site.course.notebook import KERNELSPEC
 from looplab_site.course.problems import did_you_mean
 from looplab_site.course.settings import read_settings
-from looplab_site.course.text import read_text, tidy
+from looplab_site.course.text import normalized, read_text
+from looplab_site.files import read_sources, write_files
 
 _MAX_SLUG = 40
 
@@ -60,16 +58,15 @@ def new_lesson(
     course_folder: Path, title: str, after: str | None = None, notebook: bool = False
 ) -> Path:
     """Writes a lesson with a working exercise, and lists it after `after` or else last."""
-    shelf = Shelf(read_settings(settings_file(course_folder)))
-    listed, title = shelf.settings.lesson_ids, _one_line(title)
+    index = LessonIndex(course_folder)
+    listed, title = index.settings.lesson_ids, _one_line(title)
     if not title:
         raise CourseError(None, "Give the lesson a title.")
-    if after and (after := shelf.meant(after)) not in listed:
-        raise CourseError(
-            None, f"course.toml does not list `{after}`.{did_you_mean(after, listed)}"
-        )
-    lesson_id = _new_id(shelf, _slug(title), after)
-    folder = shelf.folder / lesson_id
+    if after and (after := index.resolve_id(after)) not in listed:
+        hint = did_you_mean(after, listed)
+        raise CourseError(None, f"course.toml does not list `{after}`.{hint}")
+    lesson_id = _new_id(index, _slug(title), after)
+    folder = index.folder / lesson_id
     # The id makes the exercise's name unique in the course.
     values = {"title": title, "exercise": "reply_" + lesson_id.replace("-", "_")}
     with _writing(folder):
@@ -78,30 +75,26 @@ def new_lesson(
             text = _TEMPLATES.get_template(f"{name}.jinja").render(values)
             (folder / name).write_text(text, encoding="utf-8")
         file = _as_notebook(folder / "lesson.md") if notebook else folder / "lesson.md"
-        _add_to_list(shelf.settings.file, lesson_id, after)
+        _add_to_list(index.settings.file, lesson_id, after)
     return file
 
 
 def copy_lesson(course_folder: Path, lesson_id: str) -> Path:
     """Copies a bundled lesson into the course, where it takes the bundled one's place."""
-    shelf = Shelf(read_settings(settings_file(course_folder)))
-    lesson_id = shelf.meant(lesson_id)
-    if lesson_id not in shelf.bundled:
-        hint = did_you_mean(lesson_id, shelf.bundled)
+    index = LessonIndex(course_folder)
+    lesson_id = index.resolve_id(lesson_id)
+    if lesson_id not in index.bundled:
+        hint = did_you_mean(lesson_id, index.bundled)
         raise CourseError(None, f"There is no bundled lesson `{lesson_id}`.{hint}")
-    folder = shelf.folder / lesson_id
+    folder = index.folder / lesson_id
     if folder.exists():
         raise CourseError(None, f"{folder} is there already. Edit it, or move it away first.")
     with _writing(folder):
         # Not the permissions: an installed package's files may be read-only.
-        source = shelf.bundled[lesson_id]
-        for file in (p for p in source.rglob("*") if p.is_file() and "__pycache__" not in p.parts):
-            copy = folder / file.relative_to(source)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-        if lesson_id not in shelf.settings.lesson_ids:
-            before = [other for other in shelf.settings.lesson_ids if other < lesson_id]
-            _add_to_list(shelf.settings.file, lesson_id, max(before, default=None), first=True)
+        write_files(read_sources(index.bundled[lesson_id]), folder)
+        if lesson_id not in index.settings.lesson_ids:
+            before = [other for other in index.settings.lesson_ids if other < lesson_id]
+            _add_to_list(index.settings.file, lesson_id, max(before, default=None), first=True)
     return folder / "lesson.md"
 
 
@@ -114,7 +107,7 @@ def _writing(folder: Path) -> Iterator[None]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(tidy(text).split())
+    return " ".join(normalized(text).split())
 
 
 def _slug(title: str) -> str:
@@ -123,20 +116,20 @@ def _slug(title: str) -> str:
     return "-".join(words)[:_MAX_SLUG].strip("-") or "lesson"
 
 
-def _new_id(shelf: Shelf, slug: str, after: str | None) -> str:
+def _new_id(index: LessonIndex, slug: str, after: str | None) -> str:
     """An id that sorts just after its neighbour's, so that it inherits the same agent so far."""
-    listed = shelf.settings.lesson_ids
+    listed = index.settings.lesson_ids
     previous = after or (listed[-1] if listed else "")
     number = int(match[0]) if (match := re.match(r"\d+", previous)) else 0
     prefixes = (f"{n:02}" for n in itertools.count(number + 1))
-    if after or any(lesson in shelf.bundled for lesson in listed):
+    if after or any(lesson in index.bundled for lesson in listed):
         letters = (f"{number:02}{letter}" for letter in string.ascii_lowercase[1:])
         prefixes = (prefix for prefix in itertools.chain(letters, prefixes))
     taken = {
-        name.partition("-")[0] for name in [*listed, *(p.name for p in shelf.folder.iterdir())]
+        name.partition("-")[0] for name in [*listed, *(p.name for p in index.folder.iterdir())]
     }
     ids = (f"{prefix}-{slug}" for prefix in prefixes if prefix not in taken)
-    return next(lesson_id for lesson_id in ids if lesson_id not in shelf.bundled)
+    return next(lesson_id for lesson_id in ids if lesson_id not in index.bundled)
 
 
 def _add_to_list(file: Path, lesson_id: str, after: str | None, first: bool = False) -> None:
@@ -158,20 +151,18 @@ def _add_to_list(file: Path, lesson_id: str, after: str | None, first: bool = Fa
 
 def _as_notebook(markdown: Path) -> Path:
     """Tags become first-line comments, which every editor shows and keeps."""
-    _, cells = read_cells(markdown)
-    written = []
-    for number, cell in enumerate(cells):
+    # Imported late, as it would slow every command.
+    import nbformat
+
+    v4: Any = nbformat.v4
+    kernel = {**KERNELSPEC, "name": "python3", "display_name": "Python 3"}
+    notebook = v4.new_notebook(metadata={"kernelspec": kernel})
+    for cell in read_cells(markdown)[1]:
         comment = "# tags: {}\n" if cell.kind == "code" else "<!-- tags: {} -->\n"
         source = (comment.format(", ".join(sorted(cell.tags))) if cell.tags else "") + cell.source
-        unrun: dict[str, Any] = (
-            {"execution_count": None, "outputs": []} if cell.kind == "code" else {}
-        )
-        fields = {"cell_type": cell.kind, "id": f"cell-{number}", "metadata": {}}
-        written.append({**fields, "source": source.splitlines(keepends=True), **unrun})
-    kernel = {**KERNELSPEC, "name": "python3", "display_name": "Python 3"}
-    notebook: dict[str, Any] = {"cells": written, "metadata": {"kernelspec": kernel}}
-    notebook |= {"nbformat": 4, "nbformat_minor": 5}
+        new_cell = v4.new_code_cell if cell.kind == "code" else v4.new_markdown_cell
+        notebook.cells.append(new_cell(source))
     file = markdown.with_suffix(".ipynb")
-    file.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    file.write_text(v4.writes(notebook) + "\n", encoding="utf-8")
     markdown.unlink()
     return file

@@ -92,7 +92,7 @@ def _shell() -> Shell:
         shell = Shell(  # type: ignore[no-untyped-call]
             config=config, ipython_dir=profile, display_pub_class=_Publisher, display_page=True
         )
-    # It must not change the author's own Python. `site_limits` judges what the site has.
+    # It must not change the author's own Python. `references` judges what the site has.
     shell.register_magic_function(lambda line: None, magic_name="pip")
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     return shell

@@ -5,6 +5,7 @@ As with `%pip`, the first version chosen for a name stands.
 """
 
 import hashlib
+import io
 import json
 import os
 import tempfile
@@ -20,15 +21,17 @@ from packaging.requirements import Requirement
 
 from looplab.packages.pyodide_lock import Entry, canonical_name, with_dependencies
 from looplab_site.bundles import Bundles
+from looplab_site.bundles.packs import Files
 from looplab_site.bundles.wheels import (
     PYTHON_VERSION,
     Wheel,
     download_wheels,
     read_zip,
-    write_packs,
+    write_packages,
 )
-from looplab_site.cache import cached, fingerprint, write_files
+from looplab_site.cache import cached, fingerprint
 from looplab_site.errors import BuildError
+from looplab_site.files import read_json
 from looplab_site.progress import Progress
 
 DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
@@ -49,7 +52,7 @@ BUILDER = fingerprint(Path(__file__), *map(Path(__file__).with_name, ("wheels.py
 
 def pyodide_lock(bundles: Bundles) -> dict[str, Any]:
     """The packages in Pyodide's distribution, and its address or that of a mirror."""
-    lock = json.loads((bundles.packages / "pyodide-lock.json").read_bytes())
+    lock = read_json(bundles.packages / "pyodide-lock.json")
     url = os.environ.get("LOOPLAB_PYODIDE_URL", "").strip() or DISTRIBUTION.format_map(lock)
     return {"url": f"{url.rstrip('/')}/", "packages": lock["packages"]}
 
@@ -59,13 +62,8 @@ def build_course_packages(wanted: Sequence[str], bundles: Bundles, progress: Pro
     lock, provided = pyodide_lock(bundles), _provided(bundles)
 
     def make(out: Path) -> None:
-        index, licenses = {}, []
-        for wheel, libraries in _Resolver(lock, provided, progress).wheels(wanted):
-            files = {**wheel.installed_files, **libraries}
-            index[wheel.name] = write_packs(wheel, files, {}, out / "shipped")
-            licenses.append(wheel.license)
-        listings = {"index.json": index, "licenses.json": {"packages": licenses}}
-        write_files({name: json.dumps(data).encode() for name, data in listings.items()}, out)
+        resolved = _Resolver(lock, provided, progress).wheels(wanted)
+        write_packages(((w, {**w.installed_files, **shared}, {}) for w, shared in resolved), out)
 
     key = fingerprint(BUILDER, json.dumps([wanted, lock, provided]))
     return cached("course-packages", key, make)
@@ -74,7 +72,7 @@ def build_course_packages(wanted: Sequence[str], bundles: Bundles, progress: Pro
 def _provided(bundles: Bundles) -> dict[str, str]:
     """The version of each distribution that every site has."""
     listings = (part / "licenses.json" for part in (bundles.runtime, bundles.packages))
-    entries = (entry for path in listings for entry in json.loads(path.read_bytes())["packages"])
+    entries = (entry for path in listings for entry in read_json(path)["packages"])
     return {entry["name"]: entry["versionInfo"] for entry in entries if "versionInfo" in entry}
 
 
@@ -86,7 +84,7 @@ class _Resolver:
         self._versions = dict(provided)
         self._progress = progress
 
-    def wheels(self, wanted: Sequence[str]) -> Iterator[tuple[Wheel, dict[str, bytes]]]:
+    def wheels(self, wanted: Sequence[str]) -> Iterator[tuple[Wheel, Files]]:
         """Each wheel, with the shared libraries that it needs."""
         queue = deque((r, "course.toml") for r in map(Requirement, wanted) if _applies(r, ""))
         chosen: dict[str, Wheel] = {}
@@ -114,12 +112,12 @@ class _Resolver:
 
     def _fetch(
         self, requirement: Requirement, asker: str
-    ) -> tuple[Wheel, dict[str, bytes], list[Requirement]]:
+    ) -> tuple[Wheel, Files, list[Requirement]]:
         entry = self._lock.get(canonical_name(requirement.name))
+        if entry and not requirement.url and requirement.specifier.contains(entry["version"]):
+            return self._from_distribution(entry)
+        target = requirement.url or f"{requirement.name}{requirement.specifier}"
         with tempfile.TemporaryDirectory() as scratch:
-            if entry and not requirement.url and requirement.specifier.contains(entry["version"]):
-                return self._from_distribution(entry, Path(scratch))
-            target = requirement.url or f"{requirement.name}{requirement.specifier}"
             download_wheels(
                 target,
                 out=Path(scratch),
@@ -130,9 +128,7 @@ class _Resolver:
             wheel = Wheel.read(next(Path(scratch).iterdir()))
         return wheel, {}, [each for each in _requires(wheel) if _applies(each, "")]
 
-    def _from_distribution(
-        self, entry: Entry, scratch: Path
-    ) -> tuple[Wheel, dict[str, bytes], list[Requirement]]:
+    def _from_distribution(self, entry: Entry) -> tuple[Wheel, Files, list[Requirement]]:
         """Its dependencies are those in the lock file, as Pyodide's builds change some."""
 
         def is_wheel(name: str) -> bool:
@@ -143,12 +139,12 @@ class _Resolver:
         libraries = {
             f"usr/lib/{name}": data
             for library in with_dependencies(self._lock, entry["depends"], is_wheel)
-            for name, data in read_zip(self._download(library, scratch)).items()
+            for name, data in read_zip(self._download(library)).items()
         }
         depends = [Requirement(name) for name in entry["depends"] if is_wheel(name)]
-        return Wheel.read(self._download(entry, scratch)), libraries, depends
+        return Wheel.read(self._download(entry)), libraries, depends
 
-    def _download(self, entry: Entry, folder: Path) -> Path:
+    def _download(self, entry: Entry) -> io.BytesIO:
         url = urljoin(self._url, entry["file_name"])
         try:
             with urllib.request.urlopen(url, timeout=60) as response:
@@ -160,8 +156,7 @@ class _Resolver:
             ) from error
         if hashlib.sha256(data).hexdigest() != entry["sha256"]:
             raise BuildError(f"{url} is not the file that Pyodide's lock file describes.")
-        write_files({entry["file_name"]: data}, folder)
-        return folder / str(entry["file_name"])
+        return io.BytesIO(data)
 
 
 def _requires(wheel: Wheel) -> list[Requirement]:

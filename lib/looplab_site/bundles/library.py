@@ -7,14 +7,15 @@ from looplab_site.bundles.packs import split_into_packs
 from looplab_site.bundles.runtime import IN_PYODIDE, Runtime
 from looplab_site.bundles.sources import ON_FIRST_USE, PACKAGES, package_files
 from looplab_site.bundles.tools import install_npm_packages, run_in_pyodide
-from looplab_site.cache import cached, files_in, fingerprint, write_files
+from looplab_site.cache import cached, fingerprint
+from looplab_site.files import read_files, write_files
 from looplab_site.progress import Progress
 
 STARTUP_SCRIPT = "site-packages/looplab/browser/startup.py"
 
 
 def build_library(runtime: Runtime, progress: Progress) -> Path:
-    sources = {name: path.read_bytes() for name, path in package_files(*PACKAGES).items()}
+    sources = package_files(*PACKAGES)
 
     def make(out: Path) -> None:
         install_npm_packages(progress)
@@ -22,7 +23,7 @@ def build_library(runtime: Runtime, progress: Progress) -> Path:
             folder = Path(scratch, "site-packages")
             write_files(sources, folder)
             run_in_pyodide(IN_PYODIDE / "compile_library.py", runtime.tree, Path(scratch))
-            files = {f"site-packages/{n}": p.read_bytes() for n, p in files_in(folder).items()}
+            files = {f"site-packages/{name}": data for name, data in read_files(folder).items()}
         # Only a traceback reads a source, apart from the script that IPython runs as it starts.
         later = {n: files.pop(n) for n in list(files) if n.endswith(".py") and n != STARTUP_SCRIPT}
         later |= {n: files.pop(n) for n in list(files) if ON_FIRST_USE.search(n)}

@@ -4,7 +4,6 @@ The kernel is started once under Node. What it imports is shipped as bytecode in
 packs. Every other file, sources included, goes into packs that are fetched on first use.
 """
 
-import json
 import re
 import shutil
 import tempfile
@@ -23,7 +22,8 @@ from looplab_site.bundles.tools import (
     run_in_pyodide,
 )
 from looplab_site.bundles.wheels import Wheel, download_wheels
-from looplab_site.cache import cached, files_in, fingerprint, write_files
+from looplab_site.cache import cached, fingerprint
+from looplab_site.files import read_files, read_json, write_files, write_json
 from looplab_site.progress import Progress
 
 HERE = Path(__file__).parent
@@ -52,8 +52,7 @@ class Runtime:
 
 
 def pyodide_version() -> str:
-    package = json.loads((WEB / "package.json").read_text(encoding="utf-8"))
-    return str(package["devDependencies"]["pyodide"])
+    return str(read_json(WEB / "package.json")["devDependencies"]["pyodide"])
 
 
 def pinned_wheels(requirements: Path, progress: Progress) -> list[Path]:
@@ -104,17 +103,16 @@ def _unpack(wheels: list[Wheel], tree: Path) -> None:
 def _files_used_at_startup(tree: Path, imports: list[str]) -> dict[str, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
-        (work / "imports.json").write_text(json.dumps(imports))
+        write_json({"imports.json": imports}, work)
         run_in_pyodide(IN_PYODIDE / "record_imports.py", tree, work)
-        return dict(json.loads((work / "used.json").read_text()))
+        return dict(read_json(work / "used.json"))
 
 
 def _ship(runtime: Runtime, wheels: list[Wheel], used: dict[str, list[str]]) -> None:
-    files = {name: path.read_bytes() for name, path in files_in(runtime.tree).items()}
+    files = read_files(runtime.tree)
     core, kernel = ({name: files.pop(name) for name in used[part]} for part in ("core", "kernel"))
     installed_files = {n: files.pop(n) for n in list(files) if n.startswith("site-packages/")}
     folder = f"pyodide-{pyodide_version()}"
-    lock = json.loads((PYODIDE / "pyodide-lock.json").read_text(encoding="utf-8"))
     shipped = {
         # Python finds bytecode by way of its source, so the core must list the standard library.
         **packs.split_into_packs("core", core, later=files),
@@ -122,10 +120,11 @@ def _ship(runtime: Runtime, wheels: list[Wheel], used: dict[str, list[str]]) -> 
         f"{folder}/pyodide.asm.wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
         # Named .js because many servers, Debian's nginx among them, do not know .mjs.
         f"{folder}/pyodide.asm.js": (PYODIDE / "pyodide.asm.mjs").read_bytes(),
-        "lock.json": json.dumps({"info": lock["info"], "packages": {}}).encode(),
-        "licenses.json": json.dumps({"packages": _licenses(wheels)}).encode(),
     }
     write_files(shipped, runtime.shipped)
+    lock = {"info": read_json(PYODIDE / "pyodide-lock.json")["info"], "packages": {}}
+    licenses = {"packages": _licenses(wheels)}
+    write_json({"lock.json": lock, "licenses.json": licenses}, runtime.shipped)
 
 
 def _licenses(wheels: list[Wheel]) -> list[dict[str, str]]:

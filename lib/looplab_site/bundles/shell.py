@@ -1,15 +1,15 @@
 """Builds JupyterLite's notebook app, with no content, through JupyterLite's own builder."""
 
-import json
 import shutil
 import sys
 import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from looplab_site.bundles.tools import LIB, run
+from looplab_site.bundles.tools import run
 from looplab_site.cache import cached, fingerprint
 from looplab_site.errors import BuildError
+from looplab_site.files import LIB, write_json
 from looplab_site.progress import Progress
 
 CONFIG = LIB.parent / "jupyterlite_config.json"
@@ -55,7 +55,7 @@ def build_shell(progress: Progress) -> Path:
             run_jupyterlite(CONFIG, out)
         for path in [path for pattern in UNUSED for path in out.glob(pattern)]:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        (out / "licenses.json").write_text(json.dumps({"packages": list(map(_license, PACKAGES))}))
+        write_json({"licenses.json": {"packages": list(map(_license, PACKAGES))}}, out)
 
     versions = [installed(name).version for name in PACKAGES]
     return cached("shell", fingerprint(CONFIG, Path(__file__), *versions), make)

@@ -4,10 +4,10 @@ As for the runtime, what ordinary use imports is shipped as bytecode, and the so
 deferred packs. Compiling them in the browser would take several times as long as the download.
 """
 
-import json
 import tempfile
 from pathlib import Path
 
+from looplab_site.bundles.packs import Files
 from looplab_site.bundles.runtime import (
     HERE,
     IN_PYODIDE,
@@ -18,12 +18,15 @@ from looplab_site.bundles.runtime import (
     pyodide_version,
 )
 from looplab_site.bundles.tools import install_npm_packages, run_in_pyodide
-from looplab_site.bundles.wheels import SITE_PACKAGES, Wheel, write_packs
-from looplab_site.cache import cached, files_in, fingerprint, write_files
+from looplab_site.bundles.wheels import SITE_PACKAGES, Wheel, write_packages
+from looplab_site.cache import cached, fingerprint
+from looplab_site.files import read_files, read_json, write_files, write_json
 from looplab_site.progress import Progress
 
 SITE_REQUIREMENTS = HERE / "site-requirements.txt"
 RECORDER = IN_PYODIDE / "record_package_imports.py"
+# Python reads these only for a traceback, or for a module that has no bytecode.
+_SOURCES = (".py", ".pyi", ".md", ".dist-info/RECORD")
 BUILDER = fingerprint(*(HERE / name for name in ("site_packages.py", "wheels.py", "packs.py")))
 
 
@@ -35,30 +38,19 @@ def build_site_packages(runtime: Runtime, progress: Progress) -> Path:
         wheels = [Wheel.read(path) for path in pinned_wheels(SITE_REQUIREMENTS, progress)]
         with progress("Compiling openai, pydantic and Pydantic AI"):
             bytecode = _bytecode(wheels, runtime)
-            index = {}
-            for wheel in wheels:
-                files = wheel.installed_files
-                later = {name: data for name, data in files.items() if _is_source(name)}
-                now = {name: data for name, data in files.items() if name not in later}
-                index[wheel.name] = write_packs(
-                    wheel, now | bytecode[wheel.name], later, out / "shipped"
-                )
-        lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())
-        listings = {
-            "index.json": index,
-            "licenses.json": {"packages": [wheel.license for wheel in wheels]},
-            "pyodide-lock.json": {"version": pyodide_version(), "packages": lock["packages"]},
-        }
-        write_files({name: json.dumps(data).encode() for name, data in listings.items()}, out)
+            write_packages((_split(wheel, bytecode[wheel.name]) for wheel in wheels), out)
+        packages = read_json(PYODIDE / "pyodide-lock.json")["packages"]
+        write_json({"pyodide-lock.json": {"version": pyodide_version(), "packages": packages}}, out)
 
     # Not the runtime's key, which changes whenever the library imports another standard module.
     key = fingerprint(SITE_REQUIREMENTS, REQUIREMENTS, RECORDER, BUILDER, pyodide_version())
     return cached("site-packages", key, make)
 
 
-def _is_source(name: str) -> bool:
-    """Python reads these only for a traceback, or for a module that has no bytecode."""
-    return name.endswith((".py", ".pyi", ".md", ".dist-info/RECORD"))
+def _split(wheel: Wheel, bytecode: Files) -> tuple[Wheel, Files, Files]:
+    now = dict(wheel.installed_files)
+    later = {name: now.pop(name) for name in list(now) if name.endswith(_SOURCES)}
+    return wheel, {**now, **bytecode}, later
 
 
 def _bytecode(wheels: list[Wheel], runtime: Runtime) -> dict[str, dict[str, bytes]]:
@@ -69,8 +61,8 @@ def _bytecode(wheels: list[Wheel], runtime: Runtime) -> dict[str, dict[str, byte
         for wheel in wheels:
             write_files(wheel.files, Path(scratch, "site-packages"))
         run_in_pyodide(RECORDER, runtime.tree, Path(scratch))
-        for name, path in files_in(Path(scratch, "bytecode")).items():
+        for name, data in read_files(Path(scratch, "bytecode")).items():
             first_user, _, shipped = name.partition("/")
             source = shipped.replace("__pycache__/", "").rsplit(".", 2)[0] + ".py"
-            found[owners.get(source, first_user)][shipped] = path.read_bytes()
+            found[owners.get(source, first_user)][shipped] = data
     return found

@@ -3,11 +3,11 @@
 import ast
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from looplab_site.bundles.tools import LIB
-from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
+from looplab_site.files import LIB, read_sources
 
 PACKAGES = ("looplab", "practice_model")
 # Left out of start-up, with the standard modules that only they import: what packages and late
@@ -21,34 +21,32 @@ ON_FIRST_USE = re.compile(
 )
 
 
-def package_files(*packages: str) -> dict[str, Path]:
+def package_files(*packages: str) -> dict[str, bytes]:
     """The sources and data of these packages, by their path under site-packages."""
     return {
-        f"{package}/{name}": path
+        f"{package}/{name}": data
         for package in packages
-        for name, path in files_in(LIB / package).items()
-        if "__pycache__" not in name and not path.name.startswith(".")
+        for name, data in read_sources(LIB / package).items()
+        if not Path(name).name.startswith(".")
     }
 
 
 def standard_imports() -> list[str]:
     """The standard modules that the library imports at the top of a file."""
     names: set[str] = set()
-    for name, path in package_files(*PACKAGES).items():
+    for name in package_files(*PACKAGES):
         if name.endswith(".py") and not ON_FIRST_USE.match(name):
-            names.update(_imports_of(path))
+            names.update(_imports_of(LIB / name))
     return sorted(name for name in names if name.split(".")[0] in sys.stdlib_module_names)
 
 
-def _imports_of(path: Path) -> list[str]:
+def _imports_of(path: Path) -> Iterator[str]:
     try:
         module = ast.parse(path.read_bytes())
     except SyntaxError as error:
         raise BuildError(f"{path}:{error.lineno}: {error.msg}") from error
-    names = []
     for statement in module.body:
         if isinstance(statement, ast.Import):
-            names += [alias.name for alias in statement.names]
+            yield from (alias.name for alias in statement.names)
         elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
-            names.append(statement.module)
-    return names
+            yield statement.module

@@ -10,13 +10,17 @@ from filelock import FileLock
 
 from looplab_site.cache import cache_folder, fingerprint
 from looplab_site.errors import BuildError
+from looplab_site.files import LIB
 from looplab_site.progress import Progress
 
-LIB = Path(__file__).resolve().parents[2]
 WEB = LIB / "web"
 MODULES = WEB / "node_modules"
 OLDEST_NODE = (20, 19)
 
+_NODE_ADVICE = (
+    "Building Looplab from source needs Node.js {}.{} or newer, with npm. Install it from "
+    "https://nodejs.org, or install a release's wheel, which needs no Node."
+).format(*OLDEST_NODE)
 NETWORK_ADVICE = (
     "Check your connection and any proxy or mirror settings, then run the same command again. "
     "What was already downloaded is kept."
@@ -43,23 +47,16 @@ def run(*command: str | Path, doing: str, advice: str = "", cwd: Path | None = N
 def _find(program: str) -> str:
     found = shutil.which(program)
     if found is None:
-        raise BuildError(f"`{program}` was not found. {_node_advice()}")
+        raise BuildError(f"`{program}` was not found. {_NODE_ADVICE}")
     return found
-
-
-def _node_advice() -> str:
-    return (
-        "Building Looplab from source needs Node.js {}.{} or newer, with npm. Install it from "
-        "https://nodejs.org, or install a release's wheel, which needs no Node."
-    ).format(*OLDEST_NODE)
 
 
 @functools.cache
 def node() -> str:
     program = _find("node")
-    version = run(program, "--version", doing="run Node", advice=_node_advice()).strip()
+    version = run(program, "--version", doing="run Node", advice=_NODE_ADVICE).strip()
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NODE:
-        raise BuildError(f"Node {version} is too old. {_node_advice()}")
+        raise BuildError(f"Node {version} is too old. {_NODE_ADVICE}")
     return program
 
 

@@ -3,9 +3,12 @@
 import shutil
 from pathlib import Path
 
-from looplab_site.bundles.tools import LIB, WEB, install_npm_packages, node, run
+from looplab_site.bundles.tools import WEB, install_npm_packages, node, run
 from looplab_site.cache import cached, fingerprint
+from looplab_site.files import LIB
 from looplab_site.progress import Progress
+
+_LICENSE = LIB.parent / "LICENSE"
 
 
 def build_web(progress: Progress) -> Path:
@@ -13,11 +16,8 @@ def build_web(progress: Progress) -> Path:
         install_npm_packages(progress)
         with progress("Bundling the page scripts and the extension"):
             run(node(), WEB / "scripts" / "bundle.js", out, doing="bundle the TypeScript")
-        shutil.copy(LIB.parent / "LICENSE", out)
+        shutil.copy(_LICENSE, out)
 
-    shared_data = [
-        *sorted((LIB / "looplab").rglob("*.json")),
-        LIB / "looplab_site/course/math.json",
-    ]
-    key = fingerprint(WEB / "src", WEB / "scripts", WEB / "package-lock.json", *shared_data)
-    return cached("web", key, make)
+    shared_data = [*sorted(LIB.glob("looplab/**/*.json")), LIB / "looplab_site/course/math.json"]
+    code = (WEB / "src", WEB / "scripts", WEB / "package-lock.json")
+    return cached("web", fingerprint(*code, *shared_data, _LICENSE), make)

@@ -3,17 +3,17 @@
 import re
 import sys
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from email.message import Message
 from email.parser import BytesHeaderParser
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from looplab.packages.pyodide_lock import canonical_name
 from looplab_site.bundles.packs import Files, split_into_packs
 from looplab_site.bundles.tools import run
-from looplab_site.cache import write_files
+from looplab_site.files import write_files, write_json
 
 PYTHON_VERSION = "3.14"
 PLATFORM = "pyemscripten_2026_0_wasm32"
@@ -32,8 +32,8 @@ def download_wheels(*what: str | Path, out: Path, doing: str, advice: str) -> No
     )
 
 
-def read_zip(path: Path) -> dict[str, bytes]:
-    with zipfile.ZipFile(path) as archive:
+def read_zip(file: Path | IO[bytes]) -> dict[str, bytes]:
+    with zipfile.ZipFile(file) as archive:
         return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
 
 
@@ -44,8 +44,8 @@ class Wheel:
     metadata: Message
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        files = {_LIBRARY_IN_DATA.sub("", name): data for name, data in read_zip(path).items()}
+    def read(cls, file: Path | IO[bytes]) -> Self:
+        files = {_LIBRARY_IN_DATA.sub("", name): data for name, data in read_zip(file).items()}
         [name] = [name for name in files if re.fullmatch(r"[^/]+\.dist-info/METADATA", name)]
         return cls(files, BytesHeaderParser().parsebytes(files[name]))
 
@@ -85,9 +85,17 @@ class Wheel:
         return {f"{SITE_PACKAGES}/{name}": data for name, data in self.files.items()}
 
 
-def write_packs(wheel: Wheel, now: Files, later: Files, out: Path) -> Mapping[str, object]:
-    """Writes the packs, and returns the wheel's entry in the index that the kernel reads."""
-    packs = split_into_packs(wheel.name, now, later)
-    write_files(packs, out)
-    name, data = next(iter(packs.items()))
-    return {"version": wheel.version, "imports": wheel.imports, "pack": name, "bytes": len(data)}
+def write_packages(packages: Iterable[tuple[Wheel, Files, Files]], out: Path) -> None:
+    """Takes each wheel with its files for now and for later.
+
+    Writes the packs in shipped/, the index.json that the kernel reads, and licenses.json.
+    """
+    index, licenses = {}, []
+    for wheel, now, later in packages:
+        packs = split_into_packs(wheel.name, now, later)
+        write_files(packs, out / "shipped")
+        name, data = next(iter(packs.items()))
+        entry = {"version": wheel.version, "imports": wheel.imports}
+        index[wheel.name] = {**entry, "pack": name, "bytes": len(data)}
+        licenses.append(wheel.license)
+    write_json({"index.json": index, "licenses.json": {"packages": licenses}}, out)

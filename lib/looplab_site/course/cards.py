@@ -4,7 +4,7 @@ from typing import Any
 
 from .markdown import markdown_parser
 from .model import Cell, Course, Exercise, Lesson, Prediction
-from .prose import Addresses, inline_images, relink
+from .prose import Addresses, for_page
 
 _MARKDOWN = markdown_parser(html=False)
 
@@ -13,7 +13,7 @@ def prediction_card(
     course: Course, lesson: Lesson, cell: Cell, prediction: Prediction, addresses: Addresses
 ) -> dict[str, Any]:
     def ready(markdown: str) -> str:
-        return inline_images(relink(markdown, course, addresses, lesson), cell)
+        return for_page(markdown, cell, course, addresses, lesson)
 
     return {
         "id": cell.id,
@@ -32,7 +32,7 @@ def prediction_card(
 def help_card(
     course: Course, lesson: Lesson, exercise: Exercise, addresses: Addresses
 ) -> dict[str, Any]:
-    hints = [inline_images(relink(h.source, course, addresses, lesson), h) for h in exercise.hints]
+    hints = [for_page(hint.source, hint, course, addresses, lesson) for hint in exercise.hints]
     solution = exercise.solution if lesson.shows_solution(exercise) else None
     return {
         "name": exercise.name,

@@ -2,7 +2,7 @@
 
 import re
 
-from .model import Cell, Lesson
+from .model import Lesson
 from .python import without_magics
 from .text import read_text
 
@@ -27,15 +27,10 @@ def checks_from_tests(lesson: Lesson, hidden: bool = False) -> str:
     """Checks that run nbgrader's test cells: as students see them, or with the hidden tests."""
     calls = []
     for cell in lesson.cells:
-        if not (exercise := cell.exercise):
-            continue
-        if not hidden and exercise.tests is not None:
-            calls.append(_call(cell, exercise.name, exercise.tests))
-        if hidden and exercise.all_tests:
-            calls.append(_call(cell, exercise.name, exercise.all_tests))
+        if exercise := cell.exercise:
+            tests = (exercise.all_tests or None) if hidden else exercise.tests
+            if tests is not None:
+                defined = _DEFINED.findall(cell.source)
+                sources = [without_magics(test.source) for test in tests]
+                calls.append(f"register_tests({exercise.name!r}, {defined!r}, {sources!r})\n")
     return _HEADER + "".join(calls) if calls else ""
-
-
-def _call(starter: Cell, name: str, tests: tuple[Cell, ...]) -> str:
-    sources = [without_magics(test.source) for test in tests]
-    return f"register_tests({name!r}, {_DEFINED.findall(starter.source)!r}, {sources!r})\n"

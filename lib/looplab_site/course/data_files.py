@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from .model import Cell, Lesson
+from .model import Lesson
 from .problems import CourseError, Place
 from .prose import file_name, local_links
-from .python import parse
-from .text import MAX_BYTES, read_text, tidy
+from .python import module_cell, parse
+from .text import MAX_BYTES, normalized
 
 MAX_FILES = 200
 _PRIVATE = {"lesson.md", "lesson.ipynb", "checks.py", "hidden_checks.py", "answers.md"}
@@ -29,8 +29,7 @@ def data_files(lesson: Lesson, listed: Iterable[str], place: Place) -> dict[str,
         for pattern in _names_in(parse(waiting.pop())):
             for name, path in _matching(pattern, available).items():
                 if name not in found and path.suffix == ".py":
-                    module = Cell("code", read_text(path), Place(path), frozenset(["raises"]))
-                    waiting.append(module)
+                    waiting.append(module_cell(path))
                 found[name] = path
     return _within_limits(found, lesson)
 
@@ -38,8 +37,8 @@ def data_files(lesson: Lesson, listed: Iterable[str], place: Place) -> dict[str,
 def linked_files(lesson: Lesson) -> dict[str, Path]:
     """What its prose links to, by the link's target."""
     available = _files_beside(lesson)
-    prose = (cell.source for cell in lesson.written_cells if cell.kind == "markdown")
-    targets = (file_name(target) for text in prose for _, target in local_links(text))
+    prose = (cell for cell in lesson.written_cells if cell.kind == "markdown")
+    targets = (file_name(target) for cell in prose for _, target in local_links(cell))
     return _within_limits({name: available[name] for name in targets if name in available}, lesson)
 
 
@@ -48,7 +47,7 @@ def _files_beside(lesson: Lesson) -> dict[str, Path]:
     for folder, folders, names in os.walk(lesson.folder):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            name = tidy(path.relative_to(lesson.folder).as_posix())
+            name = normalized(path.relative_to(lesson.folder).as_posix())
             if name not in _PRIVATE and path.is_file():
                 found[name] = path
     return found
@@ -56,7 +55,7 @@ def _files_beside(lesson: Lesson) -> dict[str, Path]:
 
 def _matching(pattern: str, available: dict[str, Path]) -> dict[str, Path]:
     """By name, as the contents of a folder, or by a glob."""
-    wanted = PurePosixPath("/", tidy(pattern))
+    wanted = PurePosixPath("/", normalized(pattern))
     if pattern.startswith("/") or not wanted.name:
         return {}
     return {
@@ -82,9 +81,11 @@ def _names_in(tree: ast.Module) -> Iterator[str]:
                 passed_over |= set(map(id, values))
                 parts = [getattr(part, "value", None) for part in values]
                 pattern = "".join(glob.escape(p) if isinstance(p, str) else "*" for p in parts)
-                yield from [pattern] * _is_specific(pattern)
+                if _is_specific(pattern):
+                    yield pattern
             case ast.Constant(value=str(text)) if id(node) not in passed_over and len(text) < 200:
-                yield from [text] * _is_specific(text)
+                if _is_specific(text):
+                    yield text
 
 
 def _is_specific(pattern: str) -> bool:

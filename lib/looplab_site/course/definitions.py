@@ -43,30 +43,21 @@ def imports_of(cell: Cell) -> Iterator[Import]:
 
 def solved_code(lesson: Lesson) -> Iterator[Cell]:
     """The lesson's ordinary code cells, with solutions in place of starters."""
-    for cell in lesson.cells:
-        if cell.kind == "code" and "raises" not in cell.tags:
-            solution = cell.exercise.solution if cell.exercise else None
-            if solution:
-                yield Cell("code", solution.source, solution.place, cell.tags | solution.tags)
-            else:
-                yield cell
+    return (cell.solved for cell in lesson.code_cells if "raises" not in cell.tags)
 
 
 def kept_statements(lesson: Lesson) -> Iterator[Definition]:
-    starters = {
-        cell.exercise.solution.place: cell
-        for cell in lesson.cells
-        if cell.exercise and cell.exercise.solution
-    }
-    for cell in solved_code(lesson):
-        starter = starters.get(cell.place, cell)
-        for statement in statements_in(cell.source, parse(cell)) if "keep" in cell.tags else ():
+    for starter in lesson.code_cells:
+        cell = starter.solved
+        if "keep" not in cell.tags or "raises" in cell.tags:
+            continue
+        for statement in statements_in(cell.source, parse(cell)):
             yield Definition(
                 **vars(statement),
                 lesson_id=lesson.id,
                 place=cell.place.down(statement.start),
-                exercise=starter.exercise.name if starter.exercise else "",
-                withheld=starter.exercise in lesson.withheld
+                exercise=cell.exercise.name if cell.exercise else "",
+                withheld=cell.exercise in lesson.withheld
                 and statement.source not in starter.source,
             )
 

@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 
+from looplab_site.files import LIB
+
 from .problems import CourseError, Place, did_you_mean
-from .text import tidy
+from .text import normalized
 
 LESSON_FILES = ("lesson.md", "lesson.ipynb")
 # An id becomes a file name, a URL and part of a module's name.
@@ -13,16 +15,20 @@ LESSON_ID = re.compile(r"\w(?:[\w -]*\w)?")
 
 def bundled_lessons_folder() -> Path:
     """The course that comes with Looplab: inside the installed package, or in the checkout."""
-    package = Path(__file__).resolve().parents[1]
-    installed = package / "lessons"
-    return installed if installed.is_dir() else package.parents[1] / "lessons"
+    installed = LIB / "looplab_site" / "lessons"
+    return installed if installed.is_dir() else LIB.parent / "lessons"
+
+
+def settings_in(folder: Path) -> Path | None:
+    """The folder's own course.toml, or the one in its lessons/."""
+    paths = (folder / "course.toml", folder / "lessons" / "course.toml")
+    return next(filter(Path.is_file, paths), None)
 
 
 def settings_file(folder: Path) -> Path:
-    """The course.toml that `folder` means: its own, the one in its lessons/, or itself."""
-    for path in (folder / "course.toml", folder / "lessons" / "course.toml"):
-        if path.is_file():
-            return path.resolve()
+    """The course.toml in `folder`, which may also be that file itself."""
+    if path := settings_in(folder):
+        return path.resolve()
     if folder.is_file() and folder.suffix == ".toml":
         return folder.resolve()
     raise CourseError(
@@ -33,7 +39,7 @@ def settings_file(folder: Path) -> Path:
 def lesson_folders(course_folder: Path) -> dict[str, Path]:
     """Every lesson folder in a course folder by id, whether or not course.toml lists it."""
     files = sorted(path for name in LESSON_FILES for path in course_folder.glob(f"*/{name}"))
-    folders = {tidy(path.parent.name): path.parent for path in files}
+    folders = {normalized(path.parent.name): path.parent for path in files}
     return {name: folder for name, folder in folders.items() if LESSON_ID.fullmatch(name)}
 
 

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from .model import Cell
 from .myst import myst_cells
 from .problems import CourseError, Place
-from .text import read_text, tidy
+from .text import normalized, read_text
 
 Metadata = dict[str, Any]
 
@@ -236,7 +236,7 @@ def _notebook_cell(cell: dict[str, Any], place: Place) -> Cell:
     }
     return Cell(
         kind=_KINDS[cell["cell_type"]],
-        source=tidy("".join(cell["source"])),
+        source=normalized("".join(cell["source"])),
         place=place,
         id=str(cell.get("id", "")),
         metadata=dict(cell.get("metadata") or {}),

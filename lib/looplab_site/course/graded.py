@@ -55,7 +55,9 @@ def _giveaways(
     functions = set(_FUNCTION.findall(solution))
     # How much its own lesson's text and hints say is the author's choice.
     own = {cell.place for cell in (*lesson.cells, *exercise.hints)}
-    for other in lessons if secret else ():
+    if not secret:
+        return
+    for other in lessons:
         for cell in (cell for cell in _published(other) if cell.place not in own):
             share = sum(line in cell.source for line in secret) / len(secret)
             redefines = functions.intersection(_FUNCTION.findall(cell.source))

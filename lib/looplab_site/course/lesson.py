@@ -1,4 +1,4 @@
-"""Gives a lesson's tagged cells their meaning: exercises, predictions, title and summary."""
+"""Reads a lesson's exercises, predictions, title and summary from its tagged cells."""
 
 import hashlib
 import re
@@ -50,7 +50,7 @@ def read_lesson(lesson_id: str, file: Path) -> Lesson:
     kernel = metadata.get("kernelspec")
     language = str(kernel.get("language", "python")) if isinstance(kernel, dict) else "python"
     try:
-        cells = _read_meaning(lesson_id, written)
+        cells = _lesson_cells(lesson_id, written)
     except CourseError as error:
         if "python" in language.lower() or "not valid Python" not in error.message:
             raise
@@ -71,10 +71,10 @@ def read_lesson(lesson_id: str, file: Path) -> Lesson:
     )
 
 
-def _read_meaning(lesson_id: str, written: list[Cell]) -> tuple[Cell, ...]:
+def _lesson_cells(lesson_id: str, written: list[Cell]) -> tuple[Cell, ...]:
     tagged = [_with_exercise(replace(cell, tags=_known_tags(cell))) for cell in written]
-    understood = [_understood(cell) for cell in with_nbgrader_exercises(lesson_id, tagged)]
-    return _with_ids(lesson_id, _gather_help([cell for cell in understood if cell.source]))
+    parsed = [_parsed(cell) for cell in with_nbgrader_exercises(lesson_id, tagged)]
+    return _with_ids(lesson_id, _attach_help([cell for cell in parsed if cell.source]))
 
 
 def _bundled(lesson_id: object) -> Lesson | None:
@@ -82,22 +82,20 @@ def _bundled(lesson_id: object) -> Lesson | None:
     return read_lesson(str(lesson_id), lesson_file(folder)) if folder else None
 
 
-def _understood(cell: Cell) -> Cell:
+def _parsed(cell: Cell) -> Cell:
     if cell.kind == "markdown":
         prediction = read_prediction(cell) if "predict" in cell.tags else None
         return replace(with_images(cell), prediction=prediction)
     parse(cell)
     if not (exercise := cell.exercise):
         if "exercise" in cell.tags:
-            place = cell.place.down(cell.source.count("\n"))
             message = 'An exercise must end with the line `await check("its_name")`.'
-            raise CourseError(place, message)
+            raise CourseError(cell.last_line, message)
         return cell
     for part in filter(None, [exercise.solution, *exercise.all_tests]):
         parse(part)
-    points = _points(cell)
-    exercise = replace(exercise, points=exercise.points if points is None else points)
-    return replace(cell, exercise=replace(exercise, has_gap=has_gap(cell)))
+    points = _points(cell, default=exercise.points)
+    return replace(cell, exercise=replace(exercise, points=points, has_gap=has_gap(cell)))
 
 
 def _known_tags(cell: Cell) -> frozenset[str]:
@@ -130,11 +128,9 @@ def _is_points(tag: str, cell: Cell, place: Place) -> bool:
     return True
 
 
-def _points(cell: Cell) -> float | None:
+def _points(cell: Cell, default: float | None) -> float | None:
     worth = [match[1] for tag in cell.tags if (match := _POINTS.fullmatch(tag))]
-    if worth:
-        return max((float(number) for number in worth if number), default=1.0)
-    return None
+    return max((float(number) for number in worth if number), default=1.0) if worth else default
 
 
 def _with_exercise(cell: Cell) -> Cell:
@@ -143,20 +139,20 @@ def _with_exercise(cell: Cell) -> Cell:
     return replace(cell, exercise=Exercise(name, "optional" in cell.tags, hints=(), solution=None))
 
 
-def _gather_help(cells: list[Cell]) -> list[Cell]:
+def _attach_help(cells: list[Cell]) -> list[Cell]:
     shown: list[Cell] = []
     for cell in cells:
         if cell.tags & {"hint", "solution"}:
             if not shown or not shown[-1].exercise:
                 message = "Hints and a solution must come straight after their `exercise` cell."
                 raise CourseError(cell.place, message)
-            shown[-1] = replace(shown[-1], exercise=_helped(shown[-1].exercise, cell))
+            shown[-1] = replace(shown[-1], exercise=_with_help(shown[-1].exercise, cell))
         else:
             shown.append(cell)
     return shown
 
 
-def _helped(exercise: Exercise, cell: Cell) -> Exercise:
+def _with_help(exercise: Exercise, cell: Cell) -> Exercise:
     if "hint" in cell.tags:
         return replace(exercise, hints=(*exercise.hints, cell))
     if exercise.solution:

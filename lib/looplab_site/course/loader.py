@@ -9,47 +9,45 @@ from pathlib import Path
 from .folders import bundled_lessons_folder, lesson_file, lesson_folders, settings_file, why_missing
 from .graded import require_solutions_withheld, with_course_rules
 from .lesson import read_lesson
-from .model import Course, Lesson, Settings
+from .model import Course, Lesson
 from .problems import CourseError, Place, did_you_mean
 from .settings import place_of_key, place_of_lesson, read_settings
 from .so_far import write_so_far
-from .text import tidy
+from .text import normalized
 from .translations import are_copies, require_unique_exercises
 
 
 def load_course(folder: Path | str, only: Sequence[str] | None = None) -> Course:
     """Reads the lessons that course.toml lists or, with `only`, just those, listed or not."""
-    settings = read_settings(settings_file(Path(folder)))
-    shelf = Shelf(settings)
-    lessons = tuple(map(shelf.lesson, shelf.listed() if only is None else map(shelf.meant, only)))
+    index = LessonIndex(folder)
+    ids = index.listed() if only is None else map(index.resolve_id, only)
+    lessons, settings = tuple(map(index.lesson, ids)), index.settings
     require_unique_exercises(lessons)
-    shelf.require_known_names()
+    index.require_known_names()
     projects = tuple(each for each in lessons if only is None and each.id in settings.projects)
     lessons = lessons[: len(lessons) - len(projects)]
-    return Course(shelf.folder, settings, lessons, shelf.glossary(), projects)
+    return Course(index.folder, settings, lessons, index.glossary(), projects)
 
 
-class Shelf:
-    """Every lesson within a course's reach, read on first use. Its own hide the bundled ones."""
+class LessonIndex:
+    """A course's own lessons and the bundled ones, read on first use. Its own take precedence."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.folder = settings.file.parent
-        self.own = lesson_folders(self.folder)
+    def __init__(self, folder: Path | str) -> None:
+        self.settings = read_settings(settings_file(Path(folder)))
+        self.folder = self.settings.file.parent
         self.bundled = lesson_folders(bundled_lessons_folder())
-        self.folders = {**self.bundled, **self.own}
+        self.folders = self.bundled | lesson_folders(self.folder)
         self._written: dict[str, Lesson] = {}
 
     def listed(self) -> tuple[str, ...]:
-        """The lessons, then the projects."""
         if not self.settings.lesson_ids:
             message = 'The course has no lessons yet. `looplab new lesson "Its title"` adds one.'
             raise CourseError(Place(self.settings.file), message)
-        return self.settings.lesson_ids + self.settings.projects
+        return self.settings.published_ids
 
-    def meant(self, name: str) -> str:
+    def resolve_id(self, name: str) -> str:
         """The id for what someone typed: an id, a lesson's number, or a path to its files."""
-        path = Path(tidy(name))
+        path = Path(normalized(name))
         name = path.resolve().parent.name if path.suffix else path.name
         numbered = [i for i in self.folders if i.partition("-")[0].lstrip("0") == name.lstrip("0")]
         numbered = [i for i in numbered if i in self.settings.lesson_ids] or numbered
@@ -57,7 +55,7 @@ class Shelf:
 
     def lesson(self, lesson_id: str) -> Lesson:
         if lesson_id not in self.folders:
-            listed = lesson_id in self.settings.lesson_ids + self.settings.projects
+            listed = lesson_id in self.settings.published_ids
             place = place_of_lesson(self.settings.file, lesson_id) if listed else None
             raise CourseError(place, why_missing(lesson_id, self.folder, list(self.folders)))
         lesson = self._as_written(lesson_id)
@@ -119,10 +117,10 @@ class Shelf:
         else:
             before.sort(key=lambda other: other not in self.bundled)
         for other in map(self._as_written, before):
-            if other.id not in (copy.id for copy in copies) and not (
-                other.language != lesson.language
-                and any(copy.language == lesson.language for copy in self._copies(other.id))
-            ):
+            is_translated = other.language != lesson.language and any(
+                copy.language == lesson.language for copy in self._copies(other.id)
+            )
+            if not is_translated and other.id not in (copy.id for copy in copies):
                 yield other
 
     def _copies(self, lesson_id: str) -> list[Lesson]:
@@ -134,9 +132,8 @@ class Shelf:
     def _readable(self) -> list[Lesson]:
         """The listed lessons. One that cannot be read is reported when its own turn comes."""
         lessons = []
-        for lesson_id in filter(
-            self.folders.__contains__, self.settings.lesson_ids + self.settings.projects
-        ):
-            with suppress(CourseError):
-                lessons.append(self._as_written(lesson_id))
+        for lesson_id in self.settings.published_ids:
+            if lesson_id in self.folders:
+                with suppress(CourseError):
+                    lessons.append(self._as_written(lesson_id))
         return lessons

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -63,6 +63,22 @@ class Cell:
     def complete_source(self) -> str:
         return self.with_solutions or self.source
 
+    @property
+    def solved(self) -> "Cell":
+        """An exercise with its solution in place of the starter. Any other cell as it is."""
+        if not (self.exercise and (solution := self.exercise.solution)):
+            return self
+        tags = self.tags | solution.tags
+        return replace(self, source=solution.source, place=solution.place, tags=tags)
+
+    @property
+    def last_line(self) -> Place:
+        return self.place_at(len(self.source))
+
+    def place_at(self, offset: int) -> Place:
+        """The line that holds this character of the source."""
+        return self.place.down(self.source.count("\n", 0, offset))
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -108,6 +124,10 @@ class Lesson:
         """The graded exercises whose solutions must be nowhere on the site."""
         graded = (exercise for exercise in self.exercises if exercise.points is not None)
         return () if self.shows_graded_solutions else tuple(graded)
+
+    @property
+    def code_cells(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.kind == "code"]
 
     @property
     def written_cells(self) -> Iterator[Cell]:
@@ -183,6 +203,11 @@ class Settings:
     @property
     def lesson_ids(self) -> tuple[str, ...]:
         return tuple(lesson for part in self.parts for lesson in part.lessons)
+
+    @property
+    def published_ids(self) -> tuple[str, ...]:
+        """The lessons, then the projects."""
+        return self.lesson_ids + self.projects
 
 
 @dataclass(frozen=True)

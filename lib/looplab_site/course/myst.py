@@ -66,15 +66,11 @@ def _plain(markdown: str, place: Place) -> str:
         if name == "math":
             return f"$$\n{argument}{body}\n$$"
         if name in ("code", "code-block"):
-            return f"{directive['fence'].replace(':', '`')}{argument}\n{body}\n" + (
-                directive["fence"].replace(":", "`")
-            )
-        title = (
-            argument
-            if name == "admonition"
-            else f"{name.removesuffix('-start').capitalize()}: {argument}"
-        )
-        quoted = f"**{title.strip(': ')}**\n\n{_plain(body, at)}".rstrip()
+            fence = directive["fence"].replace(":", "`")
+            return f"{fence}{argument}\n{body}\n{fence}"
+        kind = "" if name == "admonition" else name.removesuffix("-start").capitalize()
+        title = f"{kind}: {argument}".strip(": ")
+        quoted = f"**{title}**\n\n{_plain(body, at)}".rstrip()
         return textwrap.indent(quoted, "> ", lambda _: True)
 
     pieces = _FENCED.split(_DIRECTIVE.sub(rewritten, markdown))

@@ -57,7 +57,7 @@ def with_nbgrader_exercises(lesson_id: str, cells: list[Cell]) -> list[Cell]:
 def _require_readable(cell: Cell) -> None:
     for pattern, message in _NOT_READ.items() if cell.kind == "code" else ():
         if "solution" not in cell.tags and (found := re.search(pattern, cell.source, re.MULTILINE)):
-            raise CourseError(cell.place.down(cell.source.count("\n", 0, found.start())), message)
+            raise CourseError(cell.place_at(found.start()), message)
 
 
 def _options(cell: Cell) -> Mapping[str, Any]:
@@ -154,9 +154,8 @@ def _attach_tests(cell: Cell, lines: list[Line], shown: list[Cell]) -> None:
     """Adds a test cell, which is the last of `shown`, to the latest exercise."""
     options, is_own = _options(cell), shown[-1].exercise is not None
     has_hidden = any(region == "hidden" for region, _ in lines)
-    latest = max((n for n, other in enumerate(shown) if other.exercise), default=None)
-    exercise = shown[latest].exercise if latest is not None else None
-    if latest is None or exercise is None:
+    latest = max((n for n, other in enumerate(shown) if other.exercise), default=-1)
+    if not (exercise := shown[latest].exercise):
         if has_hidden:
             raise CourseError(cell.place, "These hidden tests have no exercise before them.")
         return
@@ -166,8 +165,8 @@ def _attach_tests(cell: Cell, lines: list[Line], shown: list[Cell]) -> None:
     visible = replace(cell, source="" if is_own else _text(lines, ""))
     # Blank lines stand in for the rest, so that a fault is reported at its line.
     kept = ("hidden",) if is_own else ("", "hidden")
-    whole = replace(cell, source="\n".join(text * (region in kept) for region, text in lines))
-    whole = replace(whole, tags=frozenset())
+    source = "\n".join(text if region in kept else "" for region, text in lines)
+    whole = replace(cell, source=source, tags=frozenset())
     setup = _setup(whole, shown[latest + 1 : -1], exercise)
     if exercise.tests is not None and visible.source:
         exercise = replace(exercise, tests=(*exercise.tests, *setup, visible))

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from .cards import help_card, points_of, prediction_card
 from .model import Cell, Course, Lesson
-from .prose import IN_NOTEBOOK, data_url, file_path, image_name, place_images, relink
+from .prose import IN_NOTEBOOK, data_url, file_path, place_images, relink
 from .text import read_bytes
 
 # Exactly what the Pyodide kernel reports, its version included. Any difference marks a notebook
@@ -129,7 +129,7 @@ def _markdown(course: Course, lesson: Lesson, cell: Cell) -> dict[str, Any]:
     source = re.sub(r"(?m)^([ >]*```+)py[ \t]*$", r"\1python", source)
     # Jupyter shows no SVG from an attachment.
     attached = {t: image for t, image in cell.images.items() if image[0] != "image/svg+xml"}
-    names = {target: image_name(target, index) for index, target in enumerate(attached)}
+    names = {target: f"{n}{Path(target).suffix.lower()}" for n, target in enumerate(attached)}
     source = place_images(
         source, cell, lambda t: f"attachment:{names[t]}" if t in names else data_url(cell.images[t])
     )

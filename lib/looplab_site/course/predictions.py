@@ -21,7 +21,7 @@ def read_prediction(cell: Cell) -> Prediction:
     for mark, end in zip(marks, ends, strict=True):
         text, *explanation = _QUOTE.split(cell.source[mark.end() : end])
         if not "".join(explanation).strip():
-            place = cell.place.down(cell.source.count("\n", 0, mark.start()))
+            place = cell.place_at(mark.start())
             raise CourseError(place, "Follow this option with an indented `> explanation` line.")
         text = " ".join(line.strip() for line in text.strip().split("\n"))
         because = textwrap.dedent("".join(explanation)).strip()

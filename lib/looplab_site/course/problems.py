@@ -1,4 +1,4 @@
-"""Faults in a course's files, each tied to the place where an author can mend it."""
+"""Faults in a course's files, each tied to the place where an author can fix it."""
 
 import difflib
 from collections.abc import Iterable

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from .model import Cell, Course, Lesson
 from .problems import CourseError, Place
-from .text import read_bytes, read_text, tidy
+from .text import normalized, read_bytes, read_text
 
 _IMAGE_TYPES = {
     ".png": "image/png",
@@ -88,7 +88,7 @@ def with_images(cell: Cell) -> Cell:
         if not _is_local_picture(link) or target in images:
             continue
         path = cell.place.file.parent / unquote(re.split("[?#]", target)[0])
-        place = cell.place.down(cell.source.count("\n", 0, link.start()))
+        place = cell.place_at(link.start())
         if not link["image"] and not (path.is_file() and path.suffix.lower() in _IMAGE_TYPES):
             continue  # `lost_pictures` reports it.
         if not path.is_file():
@@ -113,23 +113,25 @@ def place_images(markdown: str, cell: Cell, address: Callable[[str], str]) -> st
     return _LINK.sub(placed, markdown)
 
 
-def inline_images(markdown: str, cell: Cell) -> str:
-    return place_images(markdown, cell, lambda name: data_url(cell.images[name]))
+def for_page(
+    markdown: str, cell: Cell, course: Course, addresses: Addresses, lesson: Lesson | None = None
+) -> str:
+    """Some of a cell's Markdown, with its links pointed at the site and its pictures inline."""
+    linked = relink(markdown, course, addresses, lesson)
+    return place_images(linked, cell, lambda name: data_url(cell.images[name]))
 
 
 def data_url(image: tuple[str, str]) -> str:
     return "data:{};base64,{}".format(*image)
 
 
-def relink(
-    markdown: str, course: Course, addresses: Addresses, lesson: Lesson | None = None
-) -> str:
+def relink(markdown: str, course: Course, addresses: Addresses, lesson: Lesson | None) -> str:
     """Points links at the built site. A link to a lesson that was left out becomes plain text."""
 
     def relinked(link: re.Match[str]) -> str:
         path, mark, fragment = _target(link).partition("#")
         if lesson_id := linked_lesson(path):
-            listed = lesson_id in course.settings.lesson_ids + course.settings.projects
+            listed = lesson_id in course.settings.published_ids
             address = addresses.lesson.format(quote(lesson_id)) if listed else None
         elif _GLOSSARY.fullmatch(path):
             address = f"{addresses.root}glossary.html" if course.glossary else None
@@ -147,7 +149,7 @@ def relink(
 
 
 def file_name(target: str) -> str:
-    return str(PurePosixPath(tidy(unquote(target))))
+    return str(PurePosixPath(normalized(unquote(target))))
 
 
 def file_path(lesson: Lesson, name: str) -> str:
@@ -157,38 +159,34 @@ def file_path(lesson: Lesson, name: str) -> str:
 
 def linked_lesson(path: str) -> str | None:
     match = _LESSON.fullmatch(path)
-    return tidy(unquote(match["id"])) if match else None
+    return normalized(unquote(match["id"])) if match else None
 
 
-def local_links(markdown: str) -> Iterator[tuple[int, str]]:
-    """Each link to another file, with how many lines down it is."""
-    for link in _LINK.finditer(markdown):
+def local_links(cell: Cell) -> Iterator[tuple[Place, str]]:
+    """Each link to another file."""
+    for link in _LINK.finditer(cell.source):
         path = _target(link).partition("#")[0]
         if path and not _is_picture(link) and not re.match(r"[\w+.-]+:|/", path):
-            yield markdown.count("\n", 0, link.start()), path
+            yield cell.place_at(link.start()), path
 
 
-def lost_pictures(cell: Cell) -> Iterator[tuple[int, str]]:
-    """Each picture that the cell names and does not hold, with how many lines down it is."""
+def lost_pictures(cell: Cell) -> Iterator[tuple[Place, str]]:
+    """Each picture that the cell names and does not hold."""
     for link in _LINK.finditer(cell.source):
         if _is_local_picture(link) and _target(link) not in cell.images:
-            yield cell.source.count("\n", 0, link.start()), _target(link)
+            yield cell.place_at(link.start()), _target(link)
 
 
-def embeds(markdown: str) -> Iterator[tuple[int, str]]:
-    """Each HTML element that the site would drop, with how many lines down it is."""
-    for found in _NOT_SHOWN.finditer(markdown):
+def embeds(cell: Cell) -> Iterator[tuple[Place, str]]:
+    """Each HTML element that the site would drop."""
+    for found in _NOT_SHOWN.finditer(cell.source):
         if found["tag"]:
-            yield markdown.count("\n", 0, found.start()), found["tag"].lower()
+            yield cell.place_at(found.start()), found["tag"].lower()
 
 
 def is_site_page(path: str) -> bool:
     """Whether a link is to the glossary or the home page."""
     return path == _HOME or bool(_GLOSSARY.fullmatch(path))
-
-
-def image_name(target: str, index: int) -> str:
-    return f"{index}{Path(target).suffix.lower()}"
 
 
 def _is_picture(link: re.Match[str]) -> bool:

@@ -3,9 +3,11 @@
 import ast
 import re
 from functools import lru_cache
+from pathlib import Path
 
 from .model import Cell
-from .problems import CourseError
+from .problems import CourseError, Place
+from .text import read_text
 
 _CHECK_LINE = re.compile(
     r"^await\s+(?:looplab\.)?check\(\s*([\"'])(?P<name>[\w-]+)\1\s*\)[ \t]*(?:#.*)?\Z", re.MULTILINE
@@ -85,6 +87,11 @@ def parse(cell: Cell) -> ast.Module:
         message = f"This is not valid Python: {getattr(error, 'msg', error)}."
         line = getattr(error, "lineno", None) or 1
         raise CourseError(cell.place.down(line - 1), message) from error
+
+
+def module_cell(path: Path) -> Cell:
+    """A .py file as a cell. If it does not parse, that is reported only when it runs."""
+    return Cell("code", read_text(path), Place(path), frozenset(["raises"]))
 
 
 def has_gap(starter: Cell) -> bool:

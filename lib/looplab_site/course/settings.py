@@ -60,6 +60,8 @@ KINDS: dict[type | UnionType, str] = {
     bool | list: "true or false, with no quotes, or a list of lessons",
     list: "a list in [brackets]",
 }
+_FOLDER_NAMES = 'folder names in quotes, such as "05-the-loop"'
+_PACKAGE_NAMES = 'names in quotes, such as "numpy" or "rich>=14"'
 
 
 def read_settings(path: Path) -> Settings:
@@ -86,25 +88,25 @@ class _Reader:
     def settings(self) -> Settings:
         top = self._checked(self._parse(), "", Place(self.path))
         parts = tuple(self._part(table, place) for table, place in self._tables(top, "parts"))
-        outcomes = self._tables(top, "outcomes")
+        outcomes, shown = self._tables(top, "outcomes"), top.get("solutions", True)
         settings = Settings(
             file=self.path,
             title=top["title"],
             headline=top.get("headline", ""),
             description=top.get("description", ""),
             language=language_tag(top.get("language", "en"), self.key("language")),
-            solutions=self._solutions(top.get("solutions", True)),
-            packages=self._packages(top.get("packages", [])),
+            solutions=shown if isinstance(shown, bool) else self._names("solutions", shown),
+            packages=self._names("packages", top.get("packages", [])),
             points=self._points(top.get("points", {})),
             model=self._model(top["model"]) if "model" in top else None,
             tab_models=read_tab_models(self._tables(top, "tab_models")),
             outcomes=tuple(Outcome(**table) for table, _ in outcomes),
             parts=tuple(part for part in parts if part.lessons),
-            projects=self._lessons("projects", top.get("projects", [])),
+            projects=self._names("projects", top.get("projects", [])),
             routes=tuple(self._route(*found, parts) for found in self._tables(top, "routes")),
         )
         for project in settings.projects:
-            if (settings.lesson_ids + settings.projects).count(project) > 1:
+            if settings.published_ids.count(project) > 1:
                 raise CourseError(self.key("projects"), f"`{project}` is listed twice. Remove one.")
         for lesson in settings.lesson_ids:
             if settings.lesson_ids.count(lesson) > 1:
@@ -164,12 +166,12 @@ class _Reader:
         return found
 
     def _part(self, table: Table, place: Place) -> Part:
-        lessons = self._lessons("lessons", table["lessons"], place)
+        lessons = self._names("lessons", table["lessons"], place)
         return Part(table["title"], table.get("summary", ""), lessons)
 
     def _route(self, table: Table, place: Place, parts: tuple[Part, ...]) -> Route:
         listed = [lesson for part in parts for lesson in part.lessons]
-        lessons = self._lessons("lessons", table.get("lessons") or listed, place)
+        lessons = self._names("lessons", table.get("lessons") or listed, place)
         for lesson in lessons:
             if lesson not in listed:
                 message = f"No part lists `{lesson}`, so a route cannot take it."
@@ -177,20 +179,11 @@ class _Reader:
                 raise CourseError(where, message + did_you_mean(lesson, listed))
         return Route(table["title"], table.get("text", ""), tuple(dict.fromkeys(lessons)))
 
-    def _lessons(self, key: str, names: list[Any], start: Place | None = None) -> tuple[str, ...]:
+    def _names(self, key: str, names: list[Any], start: Place | None = None) -> tuple[str, ...]:
         if not all(isinstance(name, str) for name in names):
-            message = f'`{key}` lists folder names in quotes, such as "05-the-loop".'
-            raise CourseError(self.key(key, start), message)
+            kind = _PACKAGE_NAMES if key == "packages" else _FOLDER_NAMES
+            raise CourseError(self.key(key, start), f"`{key}` lists {kind}.")
         return tuple(name.strip().rstrip("/") for name in names)
-
-    def _solutions(self, value: bool | list[Any]) -> bool | tuple[str, ...]:
-        return value if isinstance(value, bool) else self._lessons("solutions", value)
-
-    def _packages(self, names: list[Any]) -> tuple[str, ...]:
-        if not all(isinstance(name, str) for name in names):
-            message = '`packages` lists names in quotes, such as "numpy" or "rich>=14".'
-            raise CourseError(self.key("packages"), message)
-        return tuple(name.strip() for name in names)
 
     def _points(self, table: Table) -> dict[str, float]:
         for name, points in table.items():
@@ -202,14 +195,14 @@ class _Reader:
 
     def _model(self, table: Table) -> DefaultModel:
         table = self._checked(table, "model", self.key("model"))
-        mended = {}
-        for key, mend in (("base_url", normalize_url), ("model", normalize_model)):
+        values = {}
+        for key, normalize in (("base_url", normalize_url), ("model", normalize_model)):
             try:
-                mended[key] = mend(table[key])
+                values[key] = normalize(table[key])
             except InvalidSetting as error:
                 place = self.find(rf"\b{key}\s*=\s*[\"']", self.key("model"))
                 raise CourseError(place, f"`{key}` cannot be used. {error}") from error
-        return DefaultModel(**mended)
+        return DefaultModel(**values)
 
 
 def _unknown(key: str, table: str) -> str:

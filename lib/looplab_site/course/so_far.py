@@ -26,10 +26,10 @@ def write_so_far(cell: Cell, lesson: Lesson, earlier: Iterable[Lesson]) -> Cell:
     heading = "# Set-up: this lesson's imports"
     definitions: list[Definition] = []
     if wanted:
-        gathered = _Gathering(list(earlier), imports)
-        gathered.gather(cell, wanted, set().union(*map(names_bound, solved_code(lesson))))
+        dependencies = _Dependencies(list(earlier), imports)
+        dependencies.choose(cell, wanted, set().union(*map(names_bound, solved_code(lesson))))
         heading = f"# The agent so far: {', '.join(wanted)}"
-        definitions = gathered.in_running_order()
+        definitions = dependencies.in_running_order()
     source, complete = (
         f"{heading}\n{_import_lines(imports)}{_joined(each, after_imports=bool(imports))}".rstrip()
         for each in (_with_gaps(definitions, wanted), definitions)
@@ -76,7 +76,9 @@ def _wanted(cell: Cell) -> list[str]:
     return wanted
 
 
-class _Gathering:
+class _Dependencies:
+    """Chooses the earlier definitions that some names need, and adds to `imports` for them."""
+
     def __init__(self, earlier: Collection[Lesson], imports: set[Import]) -> None:
         self.history = [found for lesson in earlier for found in kept_definitions(lesson)]
         self.latest = {name: found for found in self.history for name in found.binds}
@@ -93,7 +95,7 @@ class _Gathering:
             others = self.importable.get(imported.binds, set()) if not imported.module else set()
             self.importable[imported.binds] = {imported} | {i for i in others if not i.module}
 
-    def gather(self, cell: Cell, wanted: list[str], defined_later: set[str]) -> None:
+    def choose(self, cell: Cell, wanted: list[str], defined_later: set[str]) -> None:
         for name in wanted:
             if name in self.latest:
                 self.chosen |= self._reach(self.latest[name])
@@ -101,7 +103,7 @@ class _Gathering:
                 self.imports |= self.importable[name]
             else:
                 raise CourseError(
-                    cell.place.down(cell.source.count("\n")),
+                    cell.last_line,
                     f"No `keep` cell of an earlier lesson defines `{name}`. Earlier means that its "
                     f"folder's name sorts first.{did_you_mean(name, self.latest)}",
                 )

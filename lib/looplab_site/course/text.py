@@ -19,14 +19,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The file's text with no byte-order mark, `\\n` line ends and composed accents."""
+    """The file's normalized text, with no byte-order mark."""
     try:
-        return tidy(read_bytes(path).decode("utf-8-sig"))
+        return normalized(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         place = Place(path, error.object.count(b"\n", 0, error.start) + 1)
         message = "This line is not UTF-8. Save the file again with the encoding UTF-8."
         raise CourseError(place, message) from error
 
 
-def tidy(text: str) -> str:
+def normalized(text: str) -> str:
+    """With `\\n` line ends and composed accents."""
     return unicodedata.normalize("NFC", re.sub(r"\r*\n|\r", "\n", text))

@@ -36,9 +36,8 @@ def require_unique_exercises(lessons: Sequence[Lesson]) -> None:
                 raise _taken(cell.exercise.name, cell, first, "Rename one.")
     for earlier, later in combinations(lessons, 2):
         firsts, seconds = _starters(earlier), _starters(later)
-        if (shared := [name for name in seconds if name in firsts]) and not are_copies(
-            earlier, later
-        ):
+        shared = [name for name in seconds if name in firsts]
+        if shared and not are_copies(earlier, later):
             advice = (
                 "Rename one. A translation may share names, if it has the same exercises and "
                 "their starters define the same functions and variables."
@@ -55,5 +54,5 @@ def _starters(lesson: Lesson) -> dict[str, Cell]:
 
 
 def _taken(name: str, cell: Cell, first: Cell, advice: str) -> CourseError:
-    here, there = (c.place.down(c.source.count("\n")) for c in (cell, first))
-    return CourseError(here, f"The exercise name `{name}` is taken, at {there}. {advice}")
+    message = f"The exercise name `{name}` is taken, at {first.last_line}. {advice}"
+    return CourseError(cell.last_line, message)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
+from looplab.tracing.text import counted
 from looplab_site.bundles import build_bundles
+from looplab_site.console import console
 from looplab_site.course import load_course
 from looplab_site.errors import BuildError
 
@@ -49,8 +50,6 @@ def grade(
     from .marking import Options, mark_class
     from .replay import Limits
 
-    # Students' names must not be read as markup.
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     started = time.monotonic()
     scheme = scheme_for(load_course(course, only=list(dict.fromkeys(lesson)) if lesson else None))
     if out.resolve() == submissions.resolve():
@@ -64,8 +63,8 @@ def grade(
         console.print("Chromium has no process sandbox for root. Mark as an ordinary user.")
         sandbox = False
     console.print(
-        f"Marking {_counted(len(students), 'student')} on "
-        f"{_counted(len(scheme.questions), 'exercise')}..."
+        f"Marking {counted(len(students), 'student')} on "
+        f"{counted(len(scheme.questions), 'exercise')}..."
     )
     done = itertools.count(1)
 
@@ -76,16 +75,12 @@ def grade(
         console.print(f"[{next(done)}/{len(students)}] {row.student.name}: {mark}{see}")
 
     options = Options(jobs, Limits(seconds), confined=sandbox)
-    marked = mark_class(scheme, students, build_bundles(), options, show)
-    if kept := write_results(out, scheme, marked.rows, marked.warnings):
+    rows, warnings = mark_class(scheme, students, build_bundles(), options, show)
+    if kept := write_results(out, scheme, rows, warnings):
         console.print(f"The earlier marks.csv is now {kept}.")
-    for warning in marked.warnings:
+    for warning in warnings:
         console.print(f"Warning: {warning}", style="yellow")
-    if noted := sum(1 for row in marked.rows if row.notes):
-        console.print(f"Read the notes on {_counted(noted, 'row')} before you use the marks.")
+    if noted := sum(1 for row in rows if row.notes):
+        console.print(f"Read the notes on {counted(noted, 'row')} before you use the marks.")
     took = time.monotonic() - started
     console.print(f"Wrote marks.csv, report.html and feedback/ in {took:.0f} s: {out}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -18,13 +18,6 @@ _MISSING = Verdict("missing", "This lesson is not among the files that were hand
 
 
 @dataclass(frozen=True)
-class Marked:
-    rows: list[Row]
-    # Where the course's own solution does not pass, so that the marks cannot be trusted.
-    warnings: list[str]
-
-
-@dataclass(frozen=True)
 class Options:
     jobs: int
     limits: Limits
@@ -33,7 +26,7 @@ class Options:
 
 
 @dataclass
-class _Script:
+class _Submission:
     """One student's work while it is being marked."""
 
     student: Student
@@ -56,41 +49,42 @@ def mark_class(
     students: list[Student],
     bundles: Bundles,
     options: Options,
-    on_row: Callable[[Row], None] = lambda row: None,
-) -> Marked:
+    on_row: Callable[[Row], None],
+) -> tuple[list[Row], list[str]]:
+    """Each student's row, and a warning wherever the course's own solution does not pass."""
     packages = scheme.course.settings.packages
     author = Student("", notebooks={lesson.id: model_answer(lesson) for lesson in scheme.lessons})
-    scripts = [
-        _Script(student, [lesson for lesson in scheme.lessons if lesson.id in student.notebooks])
+    submissions = [
+        _Submission(student, [x for x in scheme.lessons if x.id in student.notebooks])
         for student in (author, *students)
     ]
 
-    async def run(waiting: list[_Script], alone: bool) -> None:
+    async def run(waiting: list[_Submission], alone: bool) -> None:
         slots = asyncio.Semaphore(1 if alone else options.jobs)
 
-        async def mark(script: _Script) -> None:
+        async def mark(work: _Submission) -> None:
             async with slots, aclosing(Replay(sandbox, options.limits)) as replay:
-                for lesson in script.to_run:
-                    notebook, names = script.student.notebooks[lesson.id], scheme.names_in(lesson)
-                    script.results[lesson.id] = await replay.mark(lesson, names, notebook)
-            script.to_run = [x for x in script.to_run if _may_be_unfair(script.results[x.id])]
-            if script.student is not author and (alone or not script.to_run):
-                on_row(script.row(scheme))
+                for lesson in work.to_run:
+                    notebook, names = work.student.notebooks[lesson.id], scheme.names_in(lesson)
+                    work.results[lesson.id] = await replay.mark(lesson, names, notebook)
+            work.to_run = [x for x in work.to_run if _may_be_unfair(work.results[x.id])]
+            if work.student is not author and (alone or not work.to_run):
+                on_row(work.row(scheme))
 
         async with open_sandbox(bundles, packages, options.confined, optimised=alone) as sandbox:
             await asyncio.gather(*map(mark, waiting))
 
-    asyncio.run(run(scripts, alone=False))
+    asyncio.run(run(submissions, alone=False))
     # Sharing the computer must never cost a mark, so these get it to themselves, at full speed.
-    if doubtful := [script for script in scripts if script.to_run]:
+    if doubtful := [work for work in submissions if work.to_run]:
         asyncio.run(run(doubtful, alone=True))
-    solutions, *rows = (script.row(scheme) for script in scripts)
+    solutions, *rows = (work.row(scheme) for work in submissions)
     warnings = [
         f"The course's own solution to `{name}` does not pass here. {verdict.advice}"
         for name, verdict in solutions.verdicts.items()
         if verdict.status != "passed"
     ]
-    return Marked(rows, warnings)
+    return rows, warnings
 
 
 def _may_be_unfair(result: LessonResult) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -85,18 +84,15 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r'<code translate="no">\1</code>', str(escape(text))))
 
 
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(number=number, with_code=_with_code)
+
+
 def _render(template: str, **values: object) -> bytes:
-    return _templates().get_template(template).render(labels=LABELS, **values).encode()
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(number=number, with_code=_with_code)
-    return templates
+    return _TEMPLATES.get_template(template).render(labels=LABELS, **values).encode()

@@ -7,7 +7,7 @@ import shutil
 import threading
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -16,13 +16,14 @@ from playwright.async_api import Error as BrowserError
 
 from looplab_site.bundles import Bundles
 from looplab_site.errors import BuildError
-from looplab_site.site.files import content
+from looplab_site.files import content, files_in
+from looplab_site.serve import COMPRESSED_TYPES, SiteServer
 from looplab_site.site.kernel import kernel_for
+from looplab_site.site.packages import packages_for
 
 _HOST = "marker.invalid"
-_IN_BROWSER = Path(__file__).parent / "in_browser"
+_MARKER = Path(__file__).with_name("marker.py")
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm"}
 _POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; connect-src 'self' data:"
 _START_SECONDS = 120
 _FLAGS = (
@@ -46,7 +47,7 @@ class Python:
         self._context, self._page = context, page
 
     async def call(self, method: str, limit: float, /, **arguments: object) -> dict[str, Any]:
-        """Calls a method of in_browser/marker.py. The student's code can shape the reply."""
+        """Calls a method of marker.py. The student's code can shape the reply."""
         request = json.dumps([method, arguments])
         try:
             async with asyncio.timeout(limit):
@@ -145,11 +146,11 @@ def _find_chromium(chromium: BrowserType) -> str:
 
 def _files(bundles: Bundles, packages: Sequence[str]) -> dict[str, bytes]:
     """All that the browser can fetch. None of it is a lesson, a check or a student's work."""
-    kernel = kernel_for(bundles, {}, packages)
-    own = {name: _IN_BROWSER / name for name in ("page.js", "worker.js", "marker.py")}
+    kernel = kernel_for(bundles, {}, packages_for(bundles, packages))
+    own = {**files_in(bundles.web / "grading"), "marker.py": _MARKER}
     return {
         **{name: content(source) for name, source in {**kernel.files, **own}.items()},
-        "index.html": b'<!doctype html><script src="page.js"></script>',
+        "index.html": b'<!doctype html><script type="module" src="page.js"></script>',
         "python.js": f"export * from '{kernel.settings['pyodideUrl']}';".encode(),
     }
 
@@ -160,21 +161,20 @@ def _serving(files: Mapping[str, bytes]) -> Iterator[int]:
         def do_GET(self) -> None:
             name = self.path.removeprefix("/")
             body = files.get(name, b"")
-            kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+            kind = COMPRESSED_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
             # Only the page may start a worker, so that one student cannot take every core.
             workers = "'self'" if name == "index.html" else "'none'"
             self.send_response(200 if name in files else 404)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
             self.send_header("Content-Security-Policy", f"{_POLICY}; worker-src {workers}")
-            with suppress(ConnectionError):  # a tab that was closed while it loaded
-                self.end_headers()
-                self.wfile.write(body)
+            self.end_headers()
+            self.wfile.write(body)
 
         def log_message(self, format: str, *args: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with SiteServer("127.0.0.1", 0, Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server.server_port

@@ -76,9 +76,8 @@ def answers(cell: CodeCell, name: str) -> bool:
 
 def model_answer(lesson: Lesson) -> Notebook:
     """The lesson as a student would hand it in with every solution."""
-    cells = []
-    for cell in lesson.cells:
-        if cell.kind == "code":
-            source = (cell.exercise and cell.exercise.solution or cell).source
-            cells.append(CodeCell(source, cell.tags, cell.exercise.name if cell.exercise else ""))
+    cells = (
+        CodeCell(cell.solved.source, cell.tags, cell.exercise.name if cell.exercise else "")
+        for cell in lesson.code_cells
+    )
     return Notebook(lesson.id, tuple(cells))

@@ -1,7 +1,6 @@
 """How a saved output is shown. Diagrams and pictures become files, fetched when they are seen."""
 
 import base64
-import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -11,6 +10,8 @@ from typing import Any
 from looplab import tracing
 from looplab.hosts import Bundle, notes
 from looplab_site.authoring.results import STREAM
+from looplab_site.cache import fingerprint
+from looplab_site.files import write_files
 
 from .markup import Prose, sanitised
 from .saved import ERROR
@@ -39,12 +40,10 @@ class Outputs:
         if notes.MIME in bundle:
             return Output("note", text)
         if svg := bundle.get("image/svg+xml"):
-            return Output("image", _clipped(text, 300), self._file(svg.encode(), "svg"))
+            return self._image(svg.encode(), "svg", text)
         for kind in ("png", "jpeg", "gif", "webp"):
             if data := bundle.get(f"image/{kind}"):
-                return Output(
-                    "image", _clipped(text, 300), self._file(base64.b64decode(data), kind)
-                )
+                return self._image(base64.b64decode(data), kind, text)
         if html := bundle.get("text/html"):
             return Output("html", sanitised(html))
         if markdown := bundle.get("text/markdown") or bundle.get("text/latex"):
@@ -56,10 +55,12 @@ class Outputs:
         data = json.dumps(trace, separators=(",", ":")).encode()
         return Output("run", _clipped(text, _MAX_RUN_CHARACTERS), self._file(data, "json"))
 
+    def _image(self, data: bytes, suffix: str, text: str) -> Output:
+        return Output("image", _clipped(text, 300), self._file(data, suffix))
+
     def _file(self, data: bytes, suffix: str) -> str:
-        url = f"read/saved/{hashlib.sha256(data).hexdigest()[:16]}.{suffix}"
-        (self._site / url).parent.mkdir(parents=True, exist_ok=True)
-        (self._site / url).write_bytes(data)
+        url = f"read/saved/{fingerprint(data)}.{suffix}"
+        write_files({url: data}, self._site)
         return url
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from looplab_site.course import Cell, Course, Lesson
 from looplab_site.course.cards import help_card, prediction_card
-from looplab_site.course.prose import IN_READING_PAGE, inline_images, relink
+from looplab_site.course.prose import IN_READING_PAGE, for_page
 
 from .markup import Prose, highlight
 from .outputs import Output, Outputs
@@ -61,7 +61,7 @@ def _blocks(
             card = prediction_card(course, lesson, cell, cell.prediction, IN_READING_PAGE)
             yield Block("predict", card=card)
         elif cell.kind == "markdown":
-            markdown = inline_images(relink(cell.source, course, IN_READING_PAGE, lesson), cell)
+            markdown = for_page(cell.source, cell, course, IN_READING_PAGE, lesson)
             if html := prose.render(markdown):
                 yield Block("prose", html)
         else:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from looplab.tracing.text import counted
 from looplab_site.course import Course, Lesson, Problem, bundled_lessons_folder
 from looplab_site.course.notebook import notebook_url, page_url
-from looplab_site.course.prose import IN_ROOT_PAGE, inline_images, read_glossary, relink
+from looplab_site.course.prose import IN_ROOT_PAGE, for_page, read_glossary
+from looplab_site.files import write_files
 
 from .home import featured_run
 from .markup import Prose, sanitised
@@ -27,14 +30,14 @@ def write_pages(
 ) -> list[Problem]:
     """Returns a warning for each lesson that failed, whose page has outputs up to that cell."""
     templates = _environment(course)
-    saved = saved_outputs(course.published, cache_dir, on_lesson)
+    with TemporaryDirectory() as scratch:
+        saved = saved_outputs(course, cache_dir or Path(scratch), on_lesson)
     shown = Outputs(out_dir)
 
     def write(path: str, template: str, script: str = "page", **values: Any) -> None:
         root = "../" * path.count("/") or "./"
         html = templates.get_template(template).render(root=root, script=script, **values)
-        (out_dir / path).parent.mkdir(parents=True, exist_ok=True)
-        (out_dir / path).write_bytes(html.encode(errors="replace"))
+        write_files({path: html.encode(errors="replace")}, out_dir)
 
     write("icon.svg", "icon.svg")
     write("index.html", "home.html", "home", featured=featured_run(course, saved, shown))
@@ -44,7 +47,7 @@ def write_pages(
         write(f"read/{lesson.id}.html", "lesson.html", "read", **values)
     if course.glossary:
         prose, glossary = Prose(), read_glossary(course.glossary)
-        html = prose.render(inline_images(relink(glossary.source, course, IN_ROOT_PAGE), glossary))
+        html = prose.render(for_page(glossary.source, glossary, course, IN_ROOT_PAGE))
         title = prose.title or "Glossary"
         write("glossary.html", "glossary.html", html=html, title=title, sections=prose.sections)
     return [problem for lesson in course.published if (problem := saved[lesson.id].problem)]
@@ -61,7 +64,7 @@ def _environment(course: Course) -> Environment:
         course=course,
         page_url=page_url,
         notebook_url=notebook_url,
-        count=_count,
+        count=counted,
         duration=_duration,
         written_in=_written_in,
     )
@@ -74,10 +77,6 @@ def _written_in(lesson: Lesson) -> str:
     return "en" if lesson.folder.parent == bundled_lessons_folder() else lesson.language
 
 
-def _count(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
-
-
 def _duration(lessons: Iterable[Lesson]) -> str:
     minutes = sum(lesson.minutes for lesson in lessons)
-    return f"{minutes} min" if minutes < 120 else f"about {_count(round(minutes / 30) / 2, 'hour')}"
+    return f"{minutes} min" if minutes < 120 else f"about {round(minutes / 30) / 2:g} hours"

@@ -7,20 +7,21 @@ from pathlib import Path
 from looplab_site.authoring.course_packages import course_packages
 from looplab_site.authoring.references import missing_from_site
 from looplab_site.bundles import build_bundles
-from looplab_site.cache import cache_folder, files_in
+from looplab_site.cache import cache_folder
 from looplab_site.course import Course, Problem, bundled_lessons_folder, manifest
 from looplab_site.course.folders import lesson_folders
 from looplab_site.course.so_far_listing import so_far_listing
+from looplab_site.files import SiteFiles, files_in, under
 from looplab_site.pages import write_pages
 from looplab_site.progress import Progress, silent
 from looplab_site.site.app import app_files
 from looplab_site.site.downloads import licenses_text, practice_model_app
-from looplab_site.site.files import SiteFiles, under
+from looplab_site.site.kernel import kernel_for
 from looplab_site.site.leaks import refuse_keys
 from looplab_site.site.lessons import checks_sources, lesson_files, notebook_files
 from looplab_site.site.offline import with_offline_copy
 from looplab_site.site.packages import packages_for
-from looplab_site.site.publish import claim, publish
+from looplab_site.site.publish import publish, require_site_folder
 from looplab_site.site.tab_models import gather_tab_models
 
 
@@ -29,7 +30,7 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
 
     Returns the lessons' own faults, with which the site is still built.
     """
-    claim(out)
+    require_site_folder(out)
     notebooks, checks = notebook_files(course), checks_sources(course)
     models = gather_tab_models(course.settings.tab_models)
     described = {**manifest(course), "tab_models": models.offers}
@@ -46,15 +47,16 @@ def build_site(course: Course, out: Path, progress: Progress = silent) -> list[P
             problems = write_pages(course, Path(scratch), cache_dir=cache_folder() / "pages")
         pages = files_in(Path(scratch))
         refuse_keys(pages, course)
-        licenses = packages_for(bundles, course.settings.packages).licenses
+        packages = packages_for(bundles, course.settings.packages)
+        kernel = kernel_for(bundles, checks, packages)
         files: SiteFiles = {
-            **under("app", {**app_files(bundles, course, checks), **notebooks}),
+            **under("app", {**app_files(bundles, course, kernel), **notebooks}),
             **under("assets", files_in(bundles.web / "assets")),
             **pages,
             **listing,
             **data,
             "downloads/practice_model.pyz": practice_model_app(),
-            "licenses.txt": licenses_text(bundles, licenses).encode(),
+            "licenses.txt": licenses_text(bundles, packages.licenses).encode(),
         }
         with progress("Writing the site"):
             files = with_offline_copy(files, bundles.web / "workers")

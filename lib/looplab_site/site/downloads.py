@@ -1,12 +1,11 @@
 """Files that a site offers beside the course."""
 
-import json
-import zipfile
 from pathlib import Path
 
 from looplab_site.bundles import Bundles
 from looplab_site.bundles.packs import zip_bytes
 from looplab_site.bundles.sources import package_files
+from looplab_site.files import read_json
 
 MAIN = b"""\
 import sys
@@ -23,8 +22,7 @@ RULE = "=" * 80
 
 def practice_model_app() -> bytes:
     """The practice model as one file, for `python practice_model.pyz`."""
-    files = {name: path.read_bytes() for name, path in package_files("practice_model").items()}
-    archive = zip_bytes({**files, "__main__.py": MAIN}, zipfile.ZIP_DEFLATED)
+    archive = zip_bytes({**package_files("practice_model"), "__main__.py": MAIN})
     return b"#!/usr/bin/env python3\n" + archive
 
 
@@ -37,7 +35,7 @@ def licenses_text(bundles: Bundles, of_packages: list[Path]) -> str:
     ]
     names_by_text = {(bundles.web / "LICENSE").read_text("utf-8").strip(): {"Looplab"}}
     for listing in listings:
-        for package in json.loads(listing.read_bytes())["packages"]:
+        for package in read_json(listing)["packages"]:
             text = package["extractedText"].strip() or f"Licence: {package['licenseId']}"
             name = f"{package['name']} {package.get('versionInfo', '')}".strip()
             names_by_text.setdefault(text, set()).add(name)

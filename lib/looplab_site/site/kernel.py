@@ -1,22 +1,19 @@
 """The files in app/runtime/, from which the kernel's worker starts Python."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from looplab_site.bundles import Bundles
 from looplab_site.bundles.library import STARTUP_SCRIPT
 from looplab_site.bundles.packs import hashed_name, startup_pack
 from looplab_site.bundles.shell import KERNEL_EXTENSION
-from looplab_site.cache import files_in
-from looplab_site.site.files import SiteFiles, under
-from looplab_site.site.packages import packages_for
+from looplab_site.bundles.wheels import PYTHON_VERSION
+from looplab_site.files import SiteFiles, files_in, read_json, under
+from looplab_site.site.packages import Packages
 
-LIBRARY = "/lib/python3.14"
-ENVIRONMENT = {
-    "PYTHONPATH": LIBRARY,
-    "PYTHONSTARTUP": f"{LIBRARY}/{STARTUP_SCRIPT}",
-}
+LIBRARY = f"/lib/python{PYTHON_VERSION}"
+ENVIRONMENT = {"PYTHONPATH": LIBRARY, "PYTHONSTARTUP": f"{LIBRARY}/{STARTUP_SCRIPT}"}
 # JupyterLite installs any of these that it is not told are loaded already.
 PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 
@@ -33,12 +30,10 @@ class Kernel:
     """What starting Python downloads."""
 
 
-def kernel_for(bundles: Bundles, checks: Mapping[str, bytes], wanted: Sequence[str] = ()) -> Kernel:
-    """`wanted` is the `packages` of course.toml."""
-    packages = packages_for(bundles, wanted)
+def kernel_for(bundles: Bundles, checks: Mapping[str, bytes], packages: Packages) -> Kernel:
     of_course = {**checks, "looplab_packages.json": packages.index}
     shipped = {**files_in(bundles.runtime), **files_in(bundles.library)}
-    lock = json.loads(shipped.pop("lock.json").read_bytes())
+    lock = read_json(shipped.pop("lock.json"))
     del shipped["licenses.json"]
     checks_name, checks_pack = startup_pack(
         "checks", {f"site-packages/{name}": source for name, source in of_course.items()}

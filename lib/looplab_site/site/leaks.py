@@ -8,7 +8,7 @@ from pathlib import Path
 from looplab.providers.keys import find_keys
 from looplab_site.course import Course, Place
 from looplab_site.errors import BuildError
-from looplab_site.site.files import SiteFiles, content
+from looplab_site.files import SiteFiles, content
 
 ADVICE = (
     "Everyone who opens the site could read it, so nothing was published. Remove it, and revoke "

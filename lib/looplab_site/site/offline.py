@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from looplab_site.cache import fingerprint
-from looplab_site.site.files import SiteFiles, content
+from looplab_site.files import SiteFiles, content
 
 # What browsers leave as it is in the path of an address.
 UNESCAPED = "/@!$&'()*+,;=:[]"

@@ -8,9 +8,8 @@ from pathlib import Path
 from looplab_site.bundles import Bundles
 from looplab_site.bundles.course_packages import build_course_packages, pyodide_lock
 from looplab_site.bundles.packs import hashed_name
-from looplab_site.cache import files_in
+from looplab_site.files import SiteFiles, files_in, read_json, under
 from looplab_site.progress import silent
-from looplab_site.site.files import SiteFiles, under
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def packages_for(bundles: Bundles, wanted: Sequence[str] = ()) -> Packages:
     entries: dict[str, object] = {}
     for folder in folders:
         files |= files_in(folder / "shipped")
-        entries |= json.loads((folder / "index.json").read_bytes())
+        entries |= read_json(folder / "index.json")
     return Packages(
         files=under("packages", files),
         index=json.dumps({"lock": lock_name, "packages": entries}).encode(),

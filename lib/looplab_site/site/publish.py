@@ -9,21 +9,21 @@ from filelock import FileLock
 
 from looplab_site.cache import cache_folder, fingerprint
 from looplab_site.errors import BuildError
-from looplab_site.site.files import SiteFiles, content
+from looplab_site.files import SiteFiles, content, read_json
 
 RECORD = ".looplab-site.json"
 STAGING = ".looplab-unfinished-"
 # A folder with only these counts as empty: they belong to git, a host or a file browser.
-BYSTANDERS = {".git", ".gitkeep", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
+IGNORED = {".git", ".gitkeep", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
-def claim(out: Path) -> None:
+def require_site_folder(out: Path) -> None:
     """Raises unless `out` is missing, empty, or a site that Looplab built."""
     if out.exists() and not out.is_dir():
         raise BuildError(f"{out} is a file. Give --out a folder.")
     if out.is_dir() and not (out / RECORD).is_file():
         names = (path.name for path in out.iterdir())
-        others = sorted(n for n in names if n not in BYSTANDERS and not n.startswith(STAGING))
+        others = sorted(n for n in names if n not in IGNORED and not n.startswith(STAGING))
         if others:
             raise BuildError(
                 f"{out} holds files that Looplab did not write, such as {others[0]}, so it was "
@@ -33,7 +33,7 @@ def claim(out: Path) -> None:
 
 def publish(files: SiteFiles, out: Path) -> None:
     with FileLock(cache_folder() / f"site-{fingerprint(str(out.resolve()))}.lock"):
-        claim(out)
+        require_site_folder(out)
         try:
             out.mkdir(parents=True, exist_ok=True)
             before = _recorded(out)
@@ -53,7 +53,7 @@ def _record(names: set[str]) -> bytes:
 
 def _recorded(out: Path) -> set[str]:
     try:
-        names = set(json.loads((out / RECORD).read_bytes())["files"])
+        names = set(read_json(out / RECORD)["files"])
         return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return set()

@@ -12,9 +12,9 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import urlopen
 
-from looplab_site.cache import files_in
 from looplab_site.course import CourseError, Problem
 from looplab_site.course.tab_models import TabModel
+from looplab_site.files import files_in, read_json
 
 Json = dict[str, Any]
 
@@ -71,7 +71,7 @@ def _hosted(model: TabModel, folder: Path, found: TabModels) -> Json:
 
 def _config(model: TabModel, path: Path) -> Json:
     try:
-        return dict(json.loads(path.read_bytes()))
+        return dict(read_json(path))
     except (ValueError, TypeError):
         raise CourseError(model.place, f"{path} is not a JSON object.") from None
 

@@ -5,11 +5,6 @@ from collections.abc import Iterator
 
 from practice_model.api.reply import Json
 from practice_model.api.wire_format import Splitter, Stream, event
-from practice_model.tokens import split_tokens
-
-
-def chat_chunks(completion: Json, include_usage: bool = False) -> list[bytes]:
-    return ChatStream(split_tokens, include_usage).chunks(completion, finished=True)
 
 
 class ChatStream(Stream):

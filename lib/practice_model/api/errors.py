@@ -1,6 +1,6 @@
 """Refusals, in the error envelope that real APIs use."""
 
-from practice_model.api.reply import Json, Reply, json_reply
+from practice_model.api.reply import Json
 
 
 class Refusal(Exception):
@@ -21,9 +21,6 @@ class Refusal(Exception):
             "param": self.param,
             "code": self.code,
         }
-
-    def reply(self) -> Reply:
-        return json_reply({"error": self.error()}, self.status)
 
 
 def shown(text: str) -> str:

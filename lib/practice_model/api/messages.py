@@ -95,11 +95,7 @@ class Messages(WireFormat):
 
 def tool_input(arguments: str) -> Json:
     """A call's `input`. It is always an object, so arguments that broke off give an empty one."""
-    try:
-        value = safe_json.loads(arguments)
-    except ValueError:
-        return {}
-    return value if isinstance(value, dict) else {}
+    return safe_json.as_object(arguments) or {}
 
 
 def _content(written: Generation) -> list[Json]:

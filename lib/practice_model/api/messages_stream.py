@@ -1,17 +1,9 @@
 """A message as Anthropic's named events: while it is written, or replayed from any provider."""
 
 import json
-from collections.abc import Iterator
 
 from practice_model.api.reply import Json
-from practice_model.api.wire_format import Splitter, Stream, event
-from practice_model.tokens import split_tokens
-
-Events = Iterator[tuple[str, Json]]
-
-
-def message_chunks(message: Json) -> list[bytes]:
-    return MessagesStream(split_tokens).chunks(message, finished=True)
+from practice_model.api.wire_format import Events, Splitter, Stream, event
 
 
 class MessagesStream(Stream):

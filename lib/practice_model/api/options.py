@@ -1,4 +1,4 @@
-"""What both wire formats share: tools, tool_choice, output formats and sampling.
+"""What the wire formats share: tools, tool_choice, output formats and sampling.
 
 Chat Completions wraps a definition in an inner object ({"type": "function", "function": {...}});
 Responses writes it flat. `nested` says which to expect.
@@ -71,13 +71,8 @@ def read_call(call: Fields, call_id: str) -> Call:
     name = call.name()
     advice = "Send it back as the model wrote it: a string of JSON, not what json.loads made of it."
     text = call.required("arguments", str, advice=advice)
-    try:
-        arguments = safe_json.loads(text)
-    except ValueError:
-        arguments = None
-    if isinstance(arguments, dict):
-        return Call(name, arguments, call_id)
-    return Call(name, {}, call_id, broken=True)
+    arguments = safe_json.as_object(text)
+    return Call(name, arguments or {}, call_id, broken=arguments is None)
 
 
 def with_tools(prompt: Prompt, body: Fields, nested: bool) -> Prompt:

@@ -1,22 +1,14 @@
 """A response as named events: while it is written, or replayed from any provider."""
 
-from collections.abc import Iterator
 from itertools import count
 
 from practice_model.api.reply import Json
-from practice_model.api.wire_format import Splitter, Stream, event
-from practice_model.tokens import split_tokens
-
-Events = Iterator[tuple[str, Json]]
+from practice_model.api.wire_format import Events, Splitter, Stream, event
 
 _UNWRITTEN: dict[str, Json] = {
     "message": {"content": [], "status": "in_progress"},
     "function_call": {"arguments": "", "status": "in_progress"},
 }
-
-
-def response_chunks(response: Json) -> list[bytes]:
-    return ResponsesStream(split_tokens).chunks(response, finished=True)
 
 
 class ResponsesStream(Stream):

@@ -21,7 +21,7 @@ def handle(method: str, path: str, body: bytes = b"", entropy: int = 0) -> Reply
     try:
         return _accept(method, path, body, entropy)()
     except Refusal as refused:
-        return json_reply(error_body(path, refused), refused.status)
+        return error_reply(path, refused)
 
 
 def refusal(method: str, path: str, body: bytes = b"") -> Reply | None:
@@ -29,8 +29,12 @@ def refusal(method: str, path: str, body: bytes = b"") -> Reply | None:
     try:
         _accept(method, path, body, 0)
     except Refusal as refused:
-        return json_reply(error_body(path, refused), refused.status)
+        return error_reply(path, refused)
     return None
+
+
+def error_reply(path: str, refused: Refusal) -> Reply:
+    return json_reply(error_body(path, refused), refused.status)
 
 
 def _accept(method: str, path: str, body: bytes, entropy: int) -> Callable[[], Reply]:

@@ -10,7 +10,7 @@ from socketserver import TCPServer
 from practice_model.api.body import MAX_BODY_BYTES, check_size
 from practice_model.api.errors import Refusal
 from practice_model.api.reply import DECISION_HEADERS, Reply
-from practice_model.api.router import handle
+from practice_model.api.router import error_reply, handle
 
 # Told the method, path, body and reply of each request, before the reply is sent.
 OnRequest = Callable[[str, str, bytes, Reply], None]
@@ -65,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
             body = self._read_body()
         except Refusal as refusal:
             self.close_connection = True
-            self._send(refusal.reply())
+            self._send(error_reply(self.path, refusal))
             self._drain()
             return
         reply = handle(self.command, self.path, body, entropy=secrets.randbits(32))

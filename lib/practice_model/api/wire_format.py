@@ -16,6 +16,8 @@ from practice_model.reasoning.types import Prompt
 
 # Cuts text that is new to a stream into the pieces in which it is sent.
 Splitter = Callable[[str], Iterable[str]]
+# The name and the fields of each event.
+Events = Iterator[tuple[str, Json]]
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def _follow(prompt: Prompt, conversation: Conversation, instructions: Instructio
         instructions.take(turn.said)
     message = instructions.read_user(spelt_out([*conversation.earlier, conversation.current]))
     planner = Planner(toolbox, Knowledge(conversation, instructions))
-    answers, runner = planner.answer(message or "ok"), planner.actor.runner
+    answers, runner = planner.answer(message or "ok"), planner.executor.runner
 
     wanted = runner.wanted[: MOST_CALLS if prompt.parallel else 1]
     if not wanted and offered and (prompt.forced_tool or prompt.tool_choice == "required"):

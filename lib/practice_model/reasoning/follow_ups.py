@@ -1,4 +1,4 @@
-"""Spells out a short message that leans on the one before: "And Rome?", or a value asked for."""
+"""Expands a short message that depends on the one before: "And Rome?", or a value asked for."""
 
 import re
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from .acting import Actor, ask_for
 from .answers import arithmetic
 from .answers.almanac import is_courtesy, small_talk
 from .answers.declining import Declined, cannot_follow, not_followed
 from .answers.recall import Knowledge, fact_in, name_in
+from .execution import Executor, ask_for
 from .language.clauses import Clause, question_of, read_clauses, with_it_named
 from .language.lexicon import GRAMMAR, RESERVED, word_set
 from .tools.choosing import Toolbox
@@ -35,17 +35,17 @@ class Step:
 class Planner:
     def __init__(self, toolbox: Toolbox, knowledge: Knowledge) -> None:
         self._toolbox, self._knowledge = toolbox, knowledge
-        self.actor = Actor(knowledge.conversation, toolbox)
+        self.executor = Executor(knowledge.conversation, toolbox)
         self.nearest: Match | None = None  # The tool that came nearest to a declined clause.
         self._steps: list[Step] = []
 
     def answer(self, message: str) -> list[Answer]:
-        """What there is to say. Calls that must come first are left in `actor.runner.wanted`."""
+        """What there is to say. Calls that must come first are left in `executor.runner.wanted`."""
         try:
             self._perform(self._understand(message))
         except Declined as declined:
-            self.actor.answers.append(declined.answer)
-        return self.actor.answers
+            self.executor.answers.append(declined.answer)
+        return self.executor.answers
 
     def _understand(self, message: str) -> list[Step]:
         clauses = read_clauses(message[: _LONGEST_REQUEST + 1], self._toolbox.verbs)
@@ -69,7 +69,7 @@ class Planner:
     def _check_remark(self, step: Step, beside_request: bool) -> None:
         """A remark may take a request back or narrow it. Alone, it may be meant as a request."""
         clause, calls = step.clause, [one for one in self._steps if one.calls]
-        if step.calls or name_in(clause) or clause.text in self.actor.drawn_on:
+        if step.calls or name_in(clause) or clause.text in self.executor.drawn_on:
             return
         if calls and (small_talk(clause, []) or fact_in(clause)):
             # Ahead of a look-up, a remark with no value and no narrowing word is only background.
@@ -84,19 +84,19 @@ class Planner:
                 raise not_followed(clause, self.nearest, True)
 
     def _step(self, clause: Clause) -> Step:
-        actor, toolbox = self.actor, self._toolbox
+        executor, toolbox = self.executor, self._toolbox
         if chat := small_talk(clause, [one.name for one in toolbox.signatures]):
-            return Step(clause, partial(actor.answers.append, chat))
+            return Step(clause, partial(executor.answers.append, chat))
         if expression := arithmetic.expression_in(clause):
-            return Step(clause, partial(actor.calculate, expression))
+            return Step(clause, partial(executor.calculate, expression))
         if selection := toolbox.selection(clause):
-            return Step(clause, partial(actor.select, *selection), calls=True, changes=True)
+            return Step(clause, partial(executor.select, *selection), calls=True, changes=True)
         found = toolbox.choose(clause)
         if not found and clause.is_statement and "save" in self._knowledge.instructions.rules:
             found = toolbox.choose(read_clauses(f"Remember: {clause.text}")[0])
-        lacking = actor.lacks(found, any(one.calls for one in self._steps)) if found else []
+        lacking = executor.lacks(found, any(one.calls for one in self._steps)) if found else []
         if (not found or lacking or found.asked) and (known := self._knowledge.answer(clause)):
-            return Step(clause, partial(actor.answers.append, known))
+            return Step(clause, partial(executor.answers.append, known))
         if not found or lacking:
             before = self._steps[-1].clause if self._steps else None
             whole = toolbox.choose_whole(with_it_named(clause, before))
@@ -118,7 +118,7 @@ class Planner:
         if changes and (rule := self._knowledge.instructions.limit_on(found.signature.verbs)):
             text = f'I did nothing, because I can\'t tell whether this rule allows it: "{rule}"'
             raise Declined(text, "the system prompt limits that action")
-        return Step(clause, partial(actor.act, found), True, changes)
+        return Step(clause, partial(executor.act, found), True, changes)
 
     def _test(self, clause: Clause, condition: Clause) -> Callable[[], bool]:
         """A condition is a yes-or-no question that a look-up must settle."""
@@ -131,9 +131,9 @@ class Planner:
         elif question.plain not in ("", "so") or not (looked_up and looked_up[-1].is_polar):
             question = question_of(with_it_named(condition, clause))[0]
             about = self._toolbox.choose(question) if question.is_polar else None
-            if about is None or self.actor.lacks(about, bool(looked_up)):
+            if about is None or self.executor.lacks(about, bool(looked_up)):
                 raise cannot_follow(condition if condition.tokens else clause)
-        return lambda: self.actor.holds(about) == wanted
+        return lambda: self.executor.holds(about) == wanted
 
     def _perform(self, steps: list[Step]) -> None:
         """Steps share a reply unless one leans on another, or one reads and another changes."""
@@ -144,7 +144,7 @@ class Planner:
             leans = clause.has(*word_set("reference"), "result") or clause.sequel or step.test
             if any(leans or one.test or one.changes != step.changes for one in waiting):
                 return
-            done = self.actor.runner.seen[-1:]
+            done = self.executor.runner.seen[-1:]
             if leans and step.changes and done and done[0].error:
                 raise Declined("So I stopped there.", "the step before it failed")
             waiting.append(step)
@@ -153,7 +153,7 @@ class Planner:
                     condition, met = clause.condition, step.test()
                 if step.test and not met:
                     text = f'The condition does not hold, so I left out "{clause.text}".'
-                    self.actor.answers.append(Answer(text, "the condition was not met"))
+                    self.executor.answers.append(Answer(text, "the condition was not met"))
                 elif not (clause.otherwise and met):
                     step.perform()
                 waiting.pop()

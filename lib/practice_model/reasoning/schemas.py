@@ -1,4 +1,4 @@
-"""Bends a value until it fits a JSON Schema, as constrained decoding does to a real model."""
+"""Changes a value until it fits a JSON Schema, as constrained decoding does to a real model."""
 
 import math
 import re

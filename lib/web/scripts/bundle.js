@@ -1,6 +1,7 @@
 // Usage: node scripts/bundle.js OUT
 // Writes OUT/assets (page scripts), OUT/boot (starting Python), OUT/workers (service workers),
-// OUT/extension (the JupyterLite extension) and OUT/licenses.json. `npm run lint` checks the types.
+// OUT/grading (`looplab grade`), OUT/extension (the JupyterLite extension) and OUT/licenses.json.
+// `npm run lint` checks the types.
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -130,6 +131,7 @@ try {
       outdir: path.join(out, 'workers'),
       format: 'iife',
     }),
+    bundle({ entryPoints: sources(/^\.\/src\/grading\//), outdir: path.join(out, 'grading') }),
     bundleTabModel(bundle, path.join(out, 'assets', 'tab-model')),
     bundleSavedRun(bundle, web, path.join(out, 'assets', 'saved-run.js')),
     bundleExtension(),

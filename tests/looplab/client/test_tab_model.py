@@ -122,6 +122,7 @@ def test_a_bad_history_gets_the_practice_models_own_400(page):
     request = {"model": "m", "messages": [{"role": "tool", "tool_call_id": "c", "content": "x"}]}
     expected = practice_model.handle("POST", "/chat/completions", json.dumps(request).encode())
     assert answer(**request) == (400, json.loads(expected.chunks[0]))
+    assert "not as the model in this tab expects" in asyncio.run(send(**request)).problem
     assert page.jobs == []
 
 

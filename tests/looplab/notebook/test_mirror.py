@@ -23,9 +23,9 @@ class Tab:
         link = PageLink(lambda text: self.posted.append(json.loads(text)))
         self.mirror = FileMirror(folder / "drive", folder / "databases", self.watcher, link)
 
-    def take_in(self, **news):
+    def apply_changes(self, **changes):
         empty = {"files": [], "databases": [], "folder": "", "missing": []}
-        return self._notes(self.mirror.take_in, empty | news)
+        return self._notes(self.mirror.apply_changes, empty | changes)
 
     def report(self, **failures):
         return self._notes(self.mirror.report, failures)
@@ -55,40 +55,40 @@ def database(script):
 
 def test_stored_files_and_folders_appear_in_the_working_folder_and_go_again(tab):
     data = b"\xef\xbb\xbfa;b\r\n\xff"
-    tab.take_in(files=[["data", True], ["data/a.csv", encoded(data)], ["no/parent", ""]])
+    tab.apply_changes(files=[["data", True], ["data/a.csv", encoded(data)], ["no/parent", ""]])
     assert (Path("data/a.csv").read_bytes(), Path("no/parent").read_bytes()) == (data, b"")
-    tab.take_in(files=[["data", None], ["data/a.csv", None]])
+    tab.apply_changes(files=[["data", None], ["data/a.csv", None]])
     assert [path.name for path in Path().iterdir()] == ["no"]
 
 
 def test_a_notebook_starts_in_its_own_folder_and_may_leave_it(tab, monkeypatch):
-    tab.take_in(folder="Shared")
+    tab.apply_changes(folder="Shared")
     assert Path.cwd().name == "Shared"
     monkeypatch.chdir("..")
-    tab.take_in(folder="Shared")
+    tab.apply_changes(folder="Shared")
     assert Path.cwd().name == "drive"
 
 
 def test_a_notebook_with_its_own_folder_has_its_own_databases(tab):
     sent = [["Shared/looplab-data/notes.sqlite3", database("CREATE TABLE theirs (a)")]]
-    tab.take_in(folder="Shared", files=sent)
-    tab.take_in(folder="Shared", databases=[["notes", database("CREATE TABLE mine (a)")]])
+    tab.apply_changes(folder="Shared", files=sent)
+    tab.apply_changes(folder="Shared", databases=[["notes", database("CREATE TABLE mine (a)")]])
     with closing(sqlite3.connect(tab.mirror.database("notes"))) as db:
         assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("theirs",)]
 
 
 def test_a_stored_name_cannot_leave_the_folder(tab, tmp_path):
     names = [["../escaped", ""], [str(tmp_path / "escaped"), ""], ["a\0", ""]]
-    tab.take_in(files=names, databases=names, folder="../escaped")
+    tab.apply_changes(files=names, databases=names, folder="../escaped")
     assert list(tmp_path.glob("escaped*")) == []
 
 
 def test_an_open_connection_sees_another_tabs_version(tab):
-    tab.take_in(files=[["shop.db", database("CREATE TABLE a AS SELECT 1")]])
+    tab.apply_changes(files=[["shop.db", database("CREATE TABLE a AS SELECT 1")]])
     with closing(sqlite3.connect("shop.db")) as db:
         assert db.execute("SELECT * FROM a").fetchall() == [(1,)]
         # It has the same change counter, by which SQLite would take its cache for current.
-        tab.take_in(files=[["shop.db", database("CREATE TABLE b AS SELECT 2")]])
+        tab.apply_changes(files=[["shop.db", database("CREATE TABLE b AS SELECT 2")]])
         assert db.execute("SELECT * FROM b").fetchall() == [(2,)]
 
 
@@ -96,16 +96,16 @@ def test_an_open_connection_sees_another_tabs_version(tab):
 def test_a_database_in_use_is_not_overwritten(tab, busy):
     with closing(sqlite3.connect("shop.db")) as db:
         db.executescript(f"CREATE TABLE a AS SELECT 1; {busy}; SELECT * FROM a")
-        tab.take_in(files=[["shop.db", database("CREATE TABLE b (c)")]])
+        tab.apply_changes(files=[["shop.db", database("CREATE TABLE b (c)")]])
         assert tab.posted == [{"type": "file-in-use", "store": "files", "name": "shop.db"}]
         assert db.execute("SELECT * FROM a").fetchone() == (1,)
 
 
 def test_a_deleted_database_is_emptied(tab):
-    tab.take_in(databases=[["notes", database("CREATE TABLE a (b)")]])
+    tab.apply_changes(databases=[["notes", database("CREATE TABLE a (b)")]])
     with closing(sqlite3.connect(tab.mirror.database("notes"))) as db:
         assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("a",)]
-        tab.take_in(databases=[["notes", None]])
+        tab.apply_changes(databases=[["notes", None]])
         assert db.execute("SELECT name FROM sqlite_master").fetchall() == []
 
 
@@ -116,7 +116,7 @@ def test_files_that_fail_for_one_reason_get_one_note(tab):
 
 
 def test_a_lesson_file_that_did_not_arrive_is_named(tab):
-    (note,) = tab.take_in(missing=["prices.csv"])
+    (note,) = tab.apply_changes(missing=["prices.csv"])
     assert "prices.csv could not be downloaded" in note["title"]
 
 

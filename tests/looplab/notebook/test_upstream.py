@@ -30,6 +30,9 @@ async def main():
     upstream.report_error(shell, ValueError("late"), "One line")
     error = upstream.pending_error(shell)
     assert (error["evalue"], error["traceback"]) == ("late", ["One line"])
+    transform = shell.kernel.lite_transform_manager.transform_cell
+    upstream.disable_pip_magic(shell)
+    assert (await transform("%pip install x")).strip() == "%pip install x"
 
 plain = upstream.replace_run(shell, doubled)
 asyncio.run(main())

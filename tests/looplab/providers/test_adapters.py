@@ -7,7 +7,7 @@ from looplab.providers import adapt
 from looplab.providers.endpoint import Endpoint
 from looplab.providers.presets import all_presets, read_data
 from looplab.providers.request_fixes import FIXES
-from tests.looplab.providers.acting.quirks import QUIRKS
+from tests.looplab.providers.mock.quirks import QUIRKS
 
 BASE = "http://127.0.0.1:9/v1"
 HELLO = [{"role": "user", "content": "Hi"}]

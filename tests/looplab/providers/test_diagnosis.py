@@ -7,14 +7,14 @@ from looplab.http import NetworkError, Request, Response
 from looplab.providers import STAND_IN, explain, explain_failure
 from looplab.providers.endpoint import Endpoint
 from looplab.providers.presets import read_data
-from tests.looplab.providers.acting.server import (
-    ActingProvider,
+from tests.looplab.providers.cases import KEY, RESPONSES, body_of
+from tests.looplab.providers.cells import CALL, endpoint_of, run_cells
+from tests.looplab.providers.mock.server import (
     Answer,
+    MockProvider,
     answer_named,
     stream_answer,
 )
-from tests.looplab.providers.cases import KEY, RESPONSES, body_of
-from tests.looplab.providers.cells import CALL, endpoint_of, run_cells
 
 WORDING = read_data("problems")["explanations"]
 LOCAL = "http://localhost:9/v1"
@@ -27,7 +27,7 @@ def request_to(base_url, authorization=f"Bearer {STAND_IN}"):
 
 @pytest.fixture(scope="module")
 def provider():
-    with ActingProvider() as provider:
+    with MockProvider() as provider:
         yield provider
 
 

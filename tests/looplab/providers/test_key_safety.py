@@ -8,9 +8,9 @@ from looplab.http import Request
 from looplab.providers import STAND_IN, StreamRedactor, protect, redact, redact_body, with_key
 from looplab.providers.endpoint import PRACTICE, Endpoint
 from looplab.providers.redaction import HIDDEN
-from tests.looplab.providers.acting.server import ActingProvider, Answer, stream_answer
 from tests.looplab.providers.cases import KEY, RANDOM
 from tests.looplab.providers.cells import CALL, endpoint_of, run_cells
+from tests.looplab.providers.mock.server import Answer, MockProvider, stream_answer
 
 BASE = "https://school.example/team/v1"
 
@@ -54,7 +54,7 @@ def test_the_key_is_swapped_in_only_for_its_endpoint_and_only_in_headers(url, ge
 
 
 def test_an_endpoint_with_no_key_is_sent_none():
-    with ActingProvider(key="") as gateway:
+    with MockProvider(key="") as gateway:
         assert run_cells(endpoint_of(gateway), CALL, "await post()").notes == []
         gateway.key = KEY
         [note] = run_cells(endpoint_of(gateway, key=""), CALL, "await post()").notes
@@ -113,7 +113,7 @@ def test_a_stream_without_the_key_arrives_unchanged_and_at_most_one_event_late()
 
 
 def test_an_echo_reaches_neither_the_learners_code_nor_any_output():
-    with ActingProvider(key="another-key-entirely") as provider:
+    with MockProvider(key="another-key-entirely") as provider:
         provider.staged.append(Answer(401, [KEY[:9].encode(), KEY[9:].encode()], {"X-Key": KEY}))
         code = "first = await post()\ntext = await first.text()\n(await post()).raise_for_status()"
         run = run_cells(endpoint_of(provider, key=KEY), CALL, code)
@@ -125,7 +125,7 @@ def test_an_echo_reaches_neither_the_learners_code_nor_any_output():
 
 @pytest.mark.parametrize("key", [KEY, "x"])
 def test_the_key_goes_to_no_other_server_directly_or_by_redirect(key):
-    with ActingProvider(key=key) as provider, ActingProvider() as other:
+    with MockProvider(key=key) as provider, MockProvider() as other:
         elsewhere = f"{other.base_url}/chat/completions"
         provider.staged += [Answer(status, [], {"Location": elsewhere}) for status in (302, 307)]
         cells = ["await post()", "await post()", f"await post({elsewhere!r})"]

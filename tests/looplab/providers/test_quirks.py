@@ -5,10 +5,10 @@ import json
 import pytest
 
 from looplab_site.authoring import LessonRun
-from tests.looplab.providers.acting.quirks import QUIRKS, VARIANTS
-from tests.looplab.providers.acting.server import ActingProvider
 from tests.looplab.providers.cells import endpoint_of
 from tests.looplab.providers.lesson_code import definitions, lesson
+from tests.looplab.providers.mock.quirks import QUIRKS, VARIANTS
+from tests.looplab.providers.mock.server import MockProvider
 
 each_provider = pytest.mark.parametrize(
     ("preset", "quirks"), VARIANTS, ids=[quirks.__name__ for _, quirks in VARIANTS]
@@ -30,7 +30,7 @@ def value_of(run, code):
 
 @each_provider
 def test_plain_text_and_conversation(preset, quirks):
-    with ActingProvider(preset, quirks) as provider:
+    with MockProvider(preset, quirks) as provider:
         run = kernel_for("03-conversation", provider)
         value_of(run, "history = []\nawait say(history, 'My name is Noor.')")
         assert "Noor" in value_of(run, "await say(history, 'What is my name?')")
@@ -38,7 +38,7 @@ def test_plain_text_and_conversation(preset, quirks):
 
 @each_provider
 def test_the_loop_with_no_arguments_then_parallel_calls(preset, quirks):
-    with ActingProvider(preset, quirks) as provider:
+    with MockProvider(preset, quirks) as provider:
         answer = value_of(
             kernel_for("05-the-loop", provider),
             "await agent('Which of our servers are down?', SERVER_TOOLS, SERVER_FUNCTIONS)",
@@ -49,7 +49,7 @@ def test_the_loop_with_no_arguments_then_parallel_calls(preset, quirks):
 
 @each_provider
 def test_recovering_from_staged_faults(preset, quirks):
-    with ActingProvider(preset, quirks) as provider:
+    with MockProvider(preset, quirks) as provider:
         run = kernel_for("08-when-things-fail", provider)
         code = """
         with faults("invented_tool", "broken_arguments"):
@@ -62,7 +62,7 @@ def test_recovering_from_staged_faults(preset, quirks):
 
 @each_provider
 def test_options_that_the_lessons_send(preset, quirks):
-    with ActingProvider(preset, quirks) as provider:
+    with MockProvider(preset, quirks) as provider:
         run = kernel_for("05-the-loop", provider)
         value_of(run, "asked = [{'role': 'user', 'content': 'Where is order 1042?'}]")
         reply = value_of(
@@ -95,7 +95,7 @@ def test_options_that_the_lessons_send(preset, quirks):
 
 @each_provider
 def test_streamed_parallel_calls(preset, quirks):
-    with ActingProvider(preset, quirks) as provider:
+    with MockProvider(preset, quirks) as provider:
         run = kernel_for("18-streaming", provider)
         answer = value_of(run, "await agent('Where are orders 1041 and 1043?', [get_order])")
     assert "1041" in answer and "1043" in answer
@@ -104,7 +104,7 @@ def test_streamed_parallel_calls(preset, quirks):
 
 @pytest.mark.parametrize("preset", ["gemini", "groq", "anthropic"])
 def test_a_check_passes_whatever_the_address_and_never_calls_the_provider(preset):
-    with ActingProvider(preset) as provider:
+    with MockProvider(preset) as provider:
         [result] = kernel_for("05-the-loop", provider).execute("await check('agent_loop')").checks
     assert (result["status"], provider.received) == ("passed", []), result["message"]
 
@@ -120,7 +120,7 @@ def test_a_history_written_by_the_other_providers(preset):
         result = {"role": "tool", "tool_call_id": call["id"], "content": "shipped"}
         history += [{"role": "user", "content": "Where is order 1042?"}, choice["message"], result]
     history.append({"role": "user", "content": "What is 6 times 7?"})
-    with ActingProvider(preset) as provider:
+    with MockProvider(preset) as provider:
         run = kernel_for("05-the-loop", provider)
         assert "42" in value_of(run, f"await agent_loop({history}, TOOLS, FUNCTIONS)")
 
@@ -128,14 +128,14 @@ def test_a_history_written_by_the_other_providers(preset):
 def test_mistral_takes_a_history_with_an_empty_reply():
     history = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": ""}]
     history.append({"role": "user", "content": "What is 6 times 7?"})
-    with ActingProvider("mistral") as provider:
+    with MockProvider("mistral") as provider:
         run = kernel_for("05-the-loop", provider)
         assert "42" in value_of(run, f"text_of(await chat({history}))")
 
 
 @pytest.mark.parametrize("preset", ["openai", "anthropic", "mistral"])
 def test_the_servers_do_refuse_what_is_not_adapted(preset):
-    with ActingProvider(preset) as provider:
+    with MockProvider(preset) as provider:
         run = kernel_for("05-the-loop", provider, preset="custom")
         ask = [{"role": "user", "content": "Hi"}]
         assert run.execute(f"await chat({ask}, tools=TOOLS, temperature=0, seed=1)").error

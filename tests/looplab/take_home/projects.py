@@ -26,7 +26,7 @@ def taken_home(run, folder, call=""):
     """The project of a lesson that has been run, with its likeliest agent or the one in `call`."""
     run.namespace["_model"] = practice_model()
     packing = run.execute(f"""
-        from looplab.take_home.offers import agent_offer, project_zip
+        from looplab.take_home.downloads import agent_offer, project_zip
         project_zip(agent_offer({call!r})["agent"], _model)
     """)
     return unpacked(packing.value, folder)

@@ -7,9 +7,9 @@ import pytest
 
 from looplab import hosts
 from looplab.hosts.headless import HeadlessHost
+from looplab.take_home.agent_calls import RESPOND
 from looplab.take_home.agent_file import agent_for
-from looplab.take_home.agents import RESPOND
-from looplab.take_home.offers import agent_offer, project_zip
+from looplab.take_home.downloads import agent_offer, project_zip
 from tests.lessons.at_home import chat_with
 from tests.lessons.reading import says, solved
 from tests.looplab.take_home.projects import (
@@ -117,6 +117,14 @@ def test_their_module_and_its_data_work_from_any_folder_and_the_rest_can_come(no
     assert "practice makes perfect" in run_in(tmp_path, project / "agent.py", typed="Hi\n")
     assert not (project / "b.txt").exists()
     assert (unpacked(packed(with_all_files=True), tmp_path / "all") / "b.txt").exists()
+
+
+def test_their_module_comes_wherever_it_is_imported(notebook, tmp_path):
+    write("mine/__init__.py", text="def word():\n    from .words import WORD\n    return WORD")
+    write("mine/words.py", text="WORD = 'imported late'")
+    notebook.cells += ["def respond(messages, text):\n    import mine\n    return mine.word()"]
+    project = unpacked(packed(), tmp_path)
+    assert "agent> imported late" in run_in(project, "agent.py", typed="Hi\n")
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ class Recorded:
     async def _run_cell(self, source):
         filename = f"<recorded cell {next(_numbers)}>"
         code = compile(source, filename, "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        with cell.running(source, filename):
+        with cell.running(source, filename, {}):
             if running := eval(code, self.names):
                 await running
 

@@ -1,19 +1,16 @@
 """Each way that a lesson can be wrong is found, at its line."""
 
-import socket
-import subprocess
-import sys
-
 import pytest
 
-from looplab_site.authoring import check_course, checking, lint_course, workers
-from looplab_site.course import CourseError, load_course
+from looplab_site.authoring import check_course, checking, lint_course
+from looplab_site.course import CourseError
 from tests.looplab_site.courses import CHECKS, LESSON, code, line_of, region, write_course
 
 ANSWERS = code("# right: double\ndef double(n):\n    return n + n") + code(
     "# wrong: double: not twice\ndef double(n):\n    return n * n"
 )
 FILES = {"lesson.md": LESSON, "checks.py": CHECKS, "answers.md": ANSWERS}
+HIDDEN = CHECKS.replace('"double", 5', '"double", -5').replace("== 10", "== -10")
 END = 'needs("double")\ndouble(21)'
 
 # The file, what to replace in it, with what, the line reported, and the words.
@@ -43,10 +40,10 @@ FAULTS = [
 
 @pytest.fixture
 def in_process(monkeypatch):
-    """Skips the child process, which has tests of its own below."""
+    """Skips the child process, which test_workers.py covers."""
 
-    def each_lesson(job, lessons, patience):
-        return [(lesson, job(lesson, lambda place: None)) for lesson in lessons]
+    def each_lesson(job, lessons):
+        return ((lesson, job(lesson)) for lesson in lessons)
 
     monkeypatch.setattr(checking, "each_lesson", each_lesson)
 
@@ -81,30 +78,23 @@ def test_named_lessons_need_not_be_listed_and_one_fault_hides_no_other(tmp_path,
         check_course(tmp_path, ["72-cc"])
 
 
-def test_a_lesson_that_blocks_or_ends_python_is_reported_at_its_cell(tmp_path):
-    stuck, gone = "import time; time.sleep(600)", "import os; os._exit(3)"
-    lessons = {"a": "# A\n" + code(stuck), "b": "# B\n" + code("x = 1") + code(gone)}
-    course = load_course(write_course(tmp_path, lessons))
-    ((_, first),) = workers.each_lesson(checking.prove, course.lessons[:1], patience=0.5)
-    (second,) = check_course(tmp_path, ["b"])
-    assert (first.message, line_of(first.place)) == (
-        "This cell was still running after 0.5 seconds.",
-        stuck,
-    )
-    assert ("status 3" in second.message, line_of(second.place)) == (True, gone)
+def test_a_starter_may_have_a_gap(tmp_path, in_process):
+    lessons = {
+        name: {"lesson.md": LESSON.replace("return None", gap), "checks.py": CHECKS}
+        for name, gap in {"a": "result = ", "b": "return ____"}.items()
+    }
+    for name, files in lessons.items():
+        assert check_course(write_course(tmp_path / name, {name: files})) == []
 
 
-def test_a_lesson_does_not_outlive_the_command(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(120)
-        hold = f"import socket\nsocket.create_connection({server.getsockname()}).recv(1)"
-        write_course(tmp_path, {"a": "# A\n" + code(hold)})
-        with subprocess.Popen([sys.executable, "-m", "looplab_site", "check", tmp_path]) as command:
-            lesson, _ = server.accept()
-            command.kill()
-        with lesson:
-            lesson.settimeout(20)
-            assert lesson.recv(1) == b""
+def test_hidden_checks_judge_the_known_answers_too(tmp_path, in_process):
+    answer = "def double(n):\n    return abs(n) * 2"
+    answers = code(f"# wrong: double: twice\n{answer}") + code(f"# right: double\n{answer}")
+    hidden = HIDDEN + HIDDEN.replace('exercise("double")', 'exercise("doubel")')
+    files = {"lesson.md": LESSON, "checks.py": CHECKS, "hidden_checks.py": hidden}
+    stray, right = check_course(write_course(tmp_path, {"a": {**files, "answers.md": answers}}))
+    assert "no exercise `doubel`. Did you mean `double`?" in stray.message
+    assert "With the hidden checks: This right answer should pass" in right.message
 
 
 def test_lint_judges_each_piece_of_code_in_its_context(tmp_path):

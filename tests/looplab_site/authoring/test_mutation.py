@@ -32,7 +32,7 @@ def mutate(tmp_path):
         )
         files = {"lesson.md": lesson, "checks.py": CHECKS + check, "answers.md": answers}
         [lesson] = load_course(write_course(tmp_path, {"01-size": files})).lessons
-        return try_mutants(lesson, lambda place: None)
+        return try_mutants(lesson)
 
     return mutate
 

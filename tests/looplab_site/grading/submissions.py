@@ -5,6 +5,8 @@ import json
 import zipfile
 from pathlib import Path
 
+from looplab_site.files import write_files
+
 # Downloaded from the first release's site: lesson 0 solved, and a wrong answer in lesson 1.
 RELEASED = Path(__file__).parent / "released"
 
@@ -40,7 +42,5 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def write_folder(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(as_bytes(content))
+    write_files({name: as_bytes(content) for name, content in files.items()}, folder)
     return folder

@@ -48,7 +48,7 @@ def mark(monkeypatch, scheme):
             cells = (*map(CodeCell, before), CodeCell(answer, exercise="serve"))
             students.append(Student("", notebooks={"00-start-here": Notebook("", cells)}))
         options = marking.Options(jobs=2, limits=Limits(), confined=True)
-        rows = marking.mark_class(scheme, students, None, options, shown.append).rows
+        rows, _ = marking.mark_class(scheme, students, None, options, shown.append)
         assert (browser.most, browser.running, len(shown)) == (2, 0, len(rows))
         return [row.verdicts["serve"] for row in rows]
 

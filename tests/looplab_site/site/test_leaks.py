@@ -5,6 +5,7 @@ from looplab_site.errors import BuildError
 from looplab_site.site import build_site
 from looplab_site.site.leaks import refuse_keys
 from looplab_site.site.lessons import notebook_files
+from tests.looplab_site.courses import write_course
 
 # Joined here, so that this file holds nothing that a scanner would take for a key.
 RANDOM = "".join(["Zq8x", "T3vB", "n7Lk", "2WmP", "d9Rc", "4HyJ"])
@@ -12,13 +13,8 @@ KEY = f"sk-{RANDOM}"
 
 
 def course_with(folder, lesson="", checks="", settings=""):
-    (folder / "mine").mkdir()
-    (folder / "course.toml").write_text(
-        f'title = "Mine"\n{settings}\n[[parts]]\ntitle = "All"\nlessons = ["mine"]\n'
-    )
-    (folder / "mine" / "lesson.md").write_text(f"# Mine\n\n{lesson}\n")
-    (folder / "mine" / "checks.py").write_text(checks)
-    return load_course(folder)
+    files = {"lesson.md": f"# Mine\n\n{lesson}\n", "checks.py": checks}
+    return load_course(write_course(folder, {"mine": files}, settings=settings))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from looplab_site.site.files import content
+from looplab_site.files import content
 from looplab_site.site.offline import with_offline_copy
 
 FILES = {"course.json": b'{"title": "T"}', "index.html": b"home", "files/caf\xe9 #1?.csv": b"1,2"}

@@ -9,14 +9,14 @@ import pytest
 import zstandard
 
 from looplab_site.authoring import check_course, course_packages
-from looplab_site.authoring.site_limits import ON_EVERY_SITE
+from looplab_site.authoring.references import ON_EVERY_SITE
 from looplab_site.bundles import Bundles, build_bundles
 from looplab_site.bundles.packs import zip_bytes
-from looplab_site.cache import write_files
 from looplab_site.course import CourseError
 from looplab_site.errors import BuildError
-from looplab_site.site.files import content
+from looplab_site.files import content, write_json
 from looplab_site.site.packages import packages_for
+from tests.looplab_site.courses import code, write_course
 from tests.wheels import lock_entry, serve_index, wheel
 
 FOR_PYODIDE = "cp314-cp314-pyemscripten_2026_0_wasm32"
@@ -59,7 +59,7 @@ def bundles(tmp_path, index):
         "index.json": {},
     }
     folder = tmp_path / "bundles"
-    write_files({name: json.dumps(data).encode() for name, data in listings.items()}, folder)
+    write_json(listings, folder)
     return Bundles(*[folder] * 5)
 
 
@@ -105,10 +105,8 @@ def test_a_damaged_download_is_refused_and_not_kept(bundles, index):
 
 
 def course_with(folder, packages):
-    lesson = "# Tea\n\n```python\nimport tea_colours\n\nassert tea_colours.GREEN == 'sencha'\n```\n"
-    settings = f'title = "T"\npackages = {packages}\n[[parts]]\ntitle = "A"\nlessons = ["50-tea"]\n'
-    write_files({"course.toml": settings.encode(), "50-tea/lesson.md": lesson.encode()}, folder)
-    return folder
+    lesson = "# Tea\n\n" + code("import tea_colours\nassert tea_colours.GREEN == 'sencha'")
+    return write_course(folder, {"50-tea": lesson}, settings=f"packages = {packages}")
 
 
 def test_check_runs_a_lesson_on_a_package_that_this_python_lacks(bundles, tmp_path, monkeypatch):

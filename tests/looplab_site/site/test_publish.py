@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from looplab_site.cache import files_in
 from looplab_site.errors import BuildError
+from looplab_site.files import files_in
 from looplab_site.site.publish import RECORD, publish
 
 

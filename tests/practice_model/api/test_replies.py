@@ -5,8 +5,9 @@ import pytest
 
 from practice_model import count_tokens
 from practice_model.api import generation
-from practice_model.api.chat_stream import chat_chunks
+from practice_model.api.chat_stream import ChatStream
 from practice_model.reasoning.types import Decision
+from practice_model.tokens import split_tokens
 from tests.practice_model.api.wire import (
     FLAT_TOOL,
     FUNCTION,
@@ -118,7 +119,8 @@ def test_a_stream_ends_with_usage_then_done():
 
 def test_another_providers_reply_streams_with_its_extra_keys():
     call = {"id": "1", "function": {"name": "f", "arguments": {"a": 1}}, "extra_content": "sig"}
-    chunks = chat_chunks({"choices": [{"message": {"tool_calls": [call]}}]})
+    completion = {"choices": [{"message": {"tool_calls": [call]}}]}
+    chunks = ChatStream(split_tokens, include_usage=False).chunks(completion, finished=True)
     assert b'"extra_content": "sig"' in chunks[1]
 
 

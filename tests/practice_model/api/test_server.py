@@ -17,9 +17,9 @@ QUESTION = {"role": "user", "content": "What is the capital of France?"}
 BODY = json.dumps({"model": "m", "messages": [QUESTION]}).encode()
 
 
-def request(port, method, body=None, headers=None):
+def request(port, method, body=None, headers=None, path=CHAT):
     with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-        connection.request(method, CHAT, body, headers or {})
+        connection.request(method, path, body, headers or {})
         response = connection.getresponse()
         return response.status, response.headers, response.read().decode()
 
@@ -42,6 +42,11 @@ def test_the_client_can_read_the_refusal_of_a_huge_body(port):
     status, _, text = request(port, "POST", b" " * 6_000_000)
     assert status == 413
     assert "4 MB" in text
+
+
+def test_a_huge_body_is_refused_in_the_envelope_of_its_format(port):
+    _, _, text = request(port, "POST", b" " * 6_000_000, path="/v1/messages")
+    assert json.loads(text)["error"]["type"] == "request_too_large"
 
 
 @pytest.mark.parametrize("length", ["-1", "many"])

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from looplab.client.tab_model import jobs, replies
 from looplab.http import Request, Response
+from looplab.providers.endpoint import TAB_HOST
 from practice_model.api.body import parse_body
 from practice_model.api.chat import ChatCompletion
 from practice_model.api.errors import Refusal, shown
@@ -19,7 +20,7 @@ _MAX_TEXTS = 2048
 
 
 def is_tab(url: str) -> bool:
-    return urlsplit(url).hostname == "tab.invalid"
+    return urlsplit(url).hostname == TAB_HOST
 
 
 async def answer(request: Request) -> Response:

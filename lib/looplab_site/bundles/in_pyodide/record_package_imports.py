@@ -7,15 +7,18 @@ standard library goes with the first package to need it.
 import asyncio
 import importlib
 import importlib.util
+import marshal
 import py_compile
 import site
 import sys
-from collections.abc import Callable
+from functools import partialmethod
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-UNPACKED = Path("/exchange/site-packages")
-SITE_PACKAGES = Path(site.getsitepackages()[0])
+UNPACKED = "/exchange/site-packages"
+SITE_PACKAGES = site.getsitepackages()[0]
+HEADER_BYTES = 16
 QUESTION: Any = [{"role": "user", "content": "Hello"}]
 REPLY = {
     "id": "1",
@@ -62,36 +65,25 @@ async def use_pydantic_ai() -> None:
     await Agent(model, tools=[double]).run("Hello")
 
 
-def imported_sources() -> set[Path]:
-    specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
-    return {Path(spec.origin) for spec in specs if spec and str(spec.origin).endswith(".py")}
+def compile_and_load(loader: SourceFileLoader, distribution: str, module: str) -> Any:
+    """Takes the place of the import system's `get_code`, so that no module is compiled twice."""
+    shipped = loader.path.replace(UNPACKED, SITE_PACKAGES)
+    bytecode = Path(f"/exchange/bytecode/{distribution}{importlib.util.cache_from_source(shipped)}")
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    py_compile.compile(loader.path, str(bytecode), shipped, doraise=True, invalidation_mode=mode)
+    return marshal.loads(bytecode.read_bytes()[HEADER_BYTES:])
 
 
-def compile_for(distribution: str, source: Path) -> None:
-    shipped = source
-    if source.is_relative_to(UNPACKED):
-        shipped = SITE_PACKAGES / source.relative_to(UNPACKED)
-    py_compile.compile(
-        str(source),
-        cfile=f"/exchange/bytecode/{distribution}{importlib.util.cache_from_source(shipped)}",
-        dfile=str(shipped),
-        doraise=True,
-        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
-    )
-
-
-async def record(uses: dict[str, Callable[[], Any]]) -> None:
+async def record() -> None:
+    uses = {"pydantic": use_pydantic, "openai": use_openai, "pydantic-ai-slim": use_pydantic_ai}
     for distribution, use in uses.items():
-        before = imported_sources()
+        SourceFileLoader.get_code = partialmethod(compile_and_load, distribution)  # type: ignore[assignment, method-assign]
         await use()
-        for source in imported_sources() - before:
-            compile_for(distribution, source)
 
 
 sys.dont_write_bytecode = True
 importlib.import_module("looplab_boot").start()
 sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-sys.path.append(str(UNPACKED))
-USES = {"pydantic": use_pydantic, "openai": use_openai, "pydantic-ai-slim": use_pydantic_ai}
+sys.path.append(UNPACKED)
 # The runner waits for the value of the last line.
-asyncio.ensure_future(record(dict(USES)))
+asyncio.ensure_future(record())

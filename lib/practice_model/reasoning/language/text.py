@@ -54,7 +54,7 @@ def asked_as(stems: Iterable[str]) -> frozenset[str]:
     return own.union(*(terms(everyday) for topic, everyday in listed if stem(topic) in own))
 
 
-def is_slip(typed: str, meant: str) -> bool:
+def is_typo(typed: str, meant: str) -> bool:
     """Whether a word of four letters or more has one letter dropped or added, or two swapped."""
     shorter, longer = sorted((typed, meant), key=len)
     if len(shorter) < 4 or len(longer) - len(shorter) > 1 or typed[0] != meant[0] or typed == meant:

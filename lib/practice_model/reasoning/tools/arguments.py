@@ -5,7 +5,7 @@ from typing import Any
 
 from ..language.clauses import Clause
 from ..language.lexicon import AUXILIARIES, LOOK, RESERVED, REVERSING, VERBS, word_set
-from ..language.text import is_slip, stem, terms, with_synonyms, words
+from ..language.text import is_typo, stem, terms, with_synonyms, words
 from ..language.units import currency_of
 from .placement import POSSIBLE, ROLES, Placement
 from .signatures import Parameter, Signature
@@ -80,7 +80,7 @@ class Pairing:
         return found
 
     def _choice(self, index: int) -> Value | None:
-        """The longest listed choice that starts here, allowing for a slip of the keys."""
+        """The longest listed choice that starts here, allowing for a typo."""
         tokens, listing = self.clause.tokens, [one for one in self.parameters if one.choices]
         ends = range(index, min(index + 4, len(tokens))) if listing else ()
         for last in reversed(() if tokens[index].word in REVERSING else ends):
@@ -92,7 +92,7 @@ class Pairing:
                 same = [c for c in spelt if list(map(stem, words(c))) == list(map(stem, said))]
                 if not same and typed not in RESERVED and stem(typed) not in self.signature.terms:
                     code = currency_of(typed)
-                    same = [c for c in spelt if is_slip(typed, c.lower()) or c == code]
+                    same = [c for c in spelt if is_typo(typed, c.lower()) or c == code]
                 choices |= {one: same[0]} if len(same) == 1 else {}
             if choices:
                 return Value(index, last, choices)

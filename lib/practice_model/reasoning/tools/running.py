@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..conversation import Conversation, Result
-from ..language.text import is_slip
+from ..language.text import is_typo
 from ..schemas import conform
 from ..types import Call, Json
 from .signatures import Signature
@@ -71,7 +71,7 @@ def _corrected(call: Call, error: str) -> Call | None:
     offered = set(re.findall(r"[^\W\d][\w-]*", error[:2000]))
     for name, sent in call.arguments.items():
         typed = sent.lower() if isinstance(sent, str) and not re.search(r"\d", sent) else ""
-        near = [w for w in offered if typed and (w.lower() == typed or is_slip(typed, w.lower()))]
+        near = [w for w in offered if typed and (w.lower() == typed or is_typo(typed, w.lower()))]
         if len(near := [word for word in near if word not in (sent, name)]) == 1:
             return Call(call.name, call.arguments | {name: near[0]})
     return None

@@ -1,4 +1,4 @@
-"""Follows simple tests through plain functions on paper, as a programmer does before an edit.
+"""A small interpreter that predicts whether simple tests of plain functions would pass.
 
 Nothing is executed: this walks the syntax tree, knows only pure operations on small values, and
 gives up on anything else. It only orders the guesses. The real tests decide.
@@ -27,7 +27,7 @@ _OPERATORS = {key: getattr(operator, name) for key, name in table("code", "opera
 _OPERATORS |= {"In": lambda item, pool: item in pool, "NotIn": lambda item, pool: item not in pool}
 
 
-class Unsure(BaseException):
+class Unsupported(BaseException):
     """The code does something that a dry run does not follow."""
 
 
@@ -43,7 +43,7 @@ def predict(trees: Trees, fuel: Fuel, only: list[str] | None = None) -> dict[str
     tests = [node for path in filter(is_test_file, trees) for node in trees[path].body]
     names = [n.name for n in tests if isinstance(n, ast.FunctionDef) and not n.args.args]
     names = [name for name in names if name.startswith("test")] if only is None else only
-    return {n: _Reader(islice(fuel, _STEPS_PER_TEST)).passes(top, n) for n in names}
+    return {n: _Interpreter(islice(fuel, _STEPS_PER_TEST)).passes(top, n) for n in names}
 
 
 def _small(value: Any) -> Any:
@@ -55,7 +55,7 @@ def _small(value: Any) -> Any:
         parts += part if isinstance(part, list | tuple | set) else ()
         digits = part.bit_length() * 10 if type(part) is int else 0
         if max(digits, len(parts), len(part) if isinstance(part, str) else 0) > _MAX_SIZE:
-            raise Unsure
+            raise Unsupported
     return value
 
 
@@ -65,12 +65,12 @@ def _operate(op: ast.AST, *values: Any) -> Any:
     large = any(isinstance(value, int) and abs(value) > 100 for value in values[name == "Pow" :])
     grows = (name == "Pow" or (name == "Mult" and sequence)) and large
     if name not in _OPERATORS or grows or (name == "Mod" and sequence):
-        raise Unsure
+        raise Unsupported
     return _OPERATORS[name](*values)
 
 
 @dataclass
-class _Reader:
+class _Interpreter:
     """All the files share one set of names, so imports among them need no following."""
 
     fuel: Fuel
@@ -81,11 +81,12 @@ class _Reader:
         try:
             for node in top:
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    self.names = {it.asname or it.name: Unsure for it in node.names} | self.names
+                    imported = {it.asname or it.name: Unsupported for it in node.names}
+                    self.names = imported | self.names
                 else:
                     self.run([node], self.names)
             self.names[test]()
-        except (Unsure, RecursionError):
+        except (Unsupported, RecursionError):
             return None
         except Exception:
             return False
@@ -119,7 +120,7 @@ class _Reader:
                 self.run(body, methods)
                 scope[name] = partial(_Instance, methods)
             case _ if not isinstance(node, ast.Pass):
-                raise Unsure
+                raise Unsupported
         return None
 
     def rounds(self, loop: ast.For | ast.While | ast.comprehension, scope: Scope) -> Iterator[None]:
@@ -143,7 +144,7 @@ class _Reader:
             case ast.Attribute(holder, name) if type(it := self.value(holder, scope)) is _Instance:
                 it.members[name] = value
             case _:
-                raise Unsure
+                raise Unsupported
 
     def function(self, names: list[str], body: list[ast.stmt]) -> Callable[..., Any]:
         def call(*values: Any) -> Any:
@@ -156,10 +157,10 @@ class _Reader:
 
     def value(self, node: ast.expr | None, scope: Scope) -> Any:
         if next(self.fuel, None) is None or self.depth > _MAX_DEPTH:
-            raise Unsure
+            raise Unsupported
         result = _small(self.expression(node, scope)) if node else None
-        if result is Unsure:
-            raise Unsure
+        if result is Unsupported:
+            raise Unsupported
         sum(islice(self.fuel, len(result) // 8 if isinstance(result, str | list | dict) else 0))
         return result
 
@@ -207,4 +208,4 @@ class _Reader:
             case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
                 scope = dict(scope)
                 return [value(item) for _ in self.rounds(loop, scope) if all(map(value, loop.ifs))]
-        raise Unsure
+        raise Unsupported

@@ -9,7 +9,7 @@ from itertools import islice
 from operator import length_hint
 
 from .dry_run import Fuel, Trees, predict
-from .slips import changes, literals, syntax_changes
+from .mutations import changes, literals, syntax_changes
 from .source import definitions, is_test_file, names_in, parse
 
 # Bounds on the thinking for one reply, so that no project makes the simulator hang.
@@ -60,8 +60,8 @@ def rank_edits(sources: tuple[tuple[str, str], ...], output: str) -> list[Edit]:
 
 def _gain(trees: Trees, failing: list[str], passing: list[str], fuel: Fuel) -> int:
     """How many failing tests would pass, or -1 if that would break another."""
-    mended = sum(map(bool, predict(trees, fuel, failing).values()))
-    return -1 if mended and not all(predict(trees, fuel, passing).values()) else mended
+    fixed = sum(map(bool, predict(trees, fuel, failing).values()))
+    return -1 if fixed and not all(predict(trees, fuel, passing).values()) else fixed
 
 
 def _edit(path: str, lines: list[str], at: int, line: str, shown: str, rarity: float = 0) -> Edit:
@@ -70,8 +70,8 @@ def _edit(path: str, lines: list[str], at: int, line: str, shown: str, rarity: f
 
 
 def _syntax_edits(path: str, lines: list[str], at: int) -> list[Edit]:
-    mended = syntax_changes("".join(lines[at - 1 : at])[:300])
-    edits = (_edit(path, lines, at, line, f"`{line.strip()}`") for line in mended)
+    fixed = syntax_changes("".join(lines[at - 1 : at])[:300])
+    edits = (_edit(path, lines, at, line, f"`{line.strip()}`") for line in fixed)
     return [replace(edit, gain=1) for edit in edits if isinstance(parse(edit.source), ast.Module)]
 
 
@@ -91,6 +91,6 @@ def _guesses(files: dict[str, str], trees: Trees, starts: list[str]) -> Iterator
         around = literals("\n".join([*lines[node.lineno - 1 : node.end_lineno], *lines, tests]))
         numbers = {getattr(part, "lineno", 0) for part in ast.walk(node)}
         for number in filter(numbers.__contains__, range(1, len(lines) + 1)):
-            is_def = lines[number - 1].lstrip().startswith("def ")  # Only a default can be a slip.
+            is_def = lines[number - 1].lstrip().startswith("def ")  # Only a default can be wrong.
             for line, shown, rarity in changes(lines[number - 1], [] if is_def else names, around):
                 yield _edit(path, lines, number, line, shown, rarity + order / 10)

@@ -11,7 +11,7 @@ from ...schemas import conform
 from ...types import Decision, Json, Prompt
 from ..task import commanding, find_task, split
 from .extraction import Source, extract_fields, labelled_lines
-from .wording import Wish, keys_in, wish_in
+from .wording import JsonRequest, json_request_in, keys_in
 
 _ASKS = commanding(r"extract|pull out|pick out")
 _ASKS_OR_FORMATS = re.compile(rf"{_ASKS.pattern}|\bjson\b", re.I | re.M)
@@ -19,7 +19,7 @@ _ASKS_OR_FORMATS = re.compile(rf"{_ASKS.pattern}|\bjson\b", re.I | re.M)
 
 def extract(prompt: Prompt) -> Decision | None:
     """ "Extract the name and the date from ...", answered in plain lines. `shape` does JSON."""
-    if (task := find_task(prompt, _ASKS)) and (prompt.json_mode or wish_in(prompt)):
+    if (task := find_task(prompt, _ASKS)) and (prompt.json_mode or json_request_in(prompt)):
         return Decision("", (), "")
     if task is None or not (keys := keys_in(task.instruction)):
         return None
@@ -31,18 +31,18 @@ def extract(prompt: Prompt) -> Decision | None:
 
 def shape(prompt: Prompt, decision: Decision) -> Decision:
     """Puts a decision into the form that the prompt asks for."""
-    wish = wish_in(prompt)
-    if decision.calls or not (wish or prompt.json_mode or prompt.schema is not None):
+    asked = json_request_in(prompt)
+    if decision.calls or not (asked or prompt.json_mode or prompt.schema is not None):
         return decision
-    source, keys = _source(prompt, decision, wish), wish.keys if wish else {}
+    source, keys = _source(prompt, decision, asked), asked.keys if asked else {}
     if prompt.schema is not None:
         value, reason = _to_schema(prompt.schema, source)
     elif prompt.json_mode or keys or not decision.text or _data_in(source.text):
         value, reason = _to_keys(keys, source)
     else:
         return decision
-    if prompt.json_mode or wish is None or wish.bare:
-        told = "Told what was wrong, it sent the JSON alone. " * bool(wish and wish.corrected)
+    if prompt.json_mode or asked is None or asked.bare:
+        told = "Told what was wrong, it sent the JSON alone. " * bool(asked and asked.corrected)
         # An answer that it could not give is still a decline when it is wrapped in JSON.
         is_decline = any(one == decision.text for _, one in fields_of(value))
         text = json.dumps(value, ensure_ascii=False)
@@ -53,8 +53,8 @@ def shape(prompt: Prompt, decision: Decision) -> Decision:
     return Decision(text, (), staged + reason)
 
 
-def _source(prompt: Prompt, decision: Decision, wish: Wish | None) -> Source:
-    messages = prompt.messages[: wish.end] if wish else prompt.messages
+def _source(prompt: Prompt, decision: Decision, asked: JsonRequest | None) -> Source:
+    messages = prompt.messages[: asked.end] if asked else prompt.messages
     last = max((at for at, one in enumerate(messages) if one.role == "user"), default=0)
     said = "".join(one.text for one in messages[last : last + 1])
     instruction, text = split(said, _ASKS_OR_FORMATS)

@@ -12,14 +12,14 @@ _LISTS = ("keys_named", "keys_wanted")
 
 
 @dataclass(frozen=True)
-class Wish:
+class JsonRequest:
     keys: Json  # As the properties of a schema; a key of no stated type maps to {}.
     bare: bool
     corrected: bool
     end: int  # The messages from here on are failed tries and complaints about them.
 
 
-def wish_in(prompt: Prompt) -> Wish | None:
+def json_request_in(prompt: Prompt) -> JsonRequest | None:
     messages, end = prompt.messages, len(prompt.messages)
     complaints = []
     for said, tried in zip(messages[:1:-2], messages[-2::-2], strict=False):
@@ -37,7 +37,8 @@ def wish_in(prompt: Prompt) -> Wish | None:
     keys = keys_in(request)
     for complaint in reversed(complaints):
         keys = _amended(keys, complaint)
-    return Wish(keys, bool(complaints or pattern("bare").search(request)), bool(complaints), end)
+    bare = bool(complaints or pattern("bare").search(request))
+    return JsonRequest(keys, bare, bool(complaints), end)
 
 
 def keys_in(request: str) -> Json:

@@ -4,17 +4,12 @@ import ast
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from looplab.http.request import ROUTES
 from looplab.statements import Statement, cell_statements, needed_for
-from looplab.take_home.assembly import (
-    CannotAssemble,
-    imported_by,
-    is_local,
-    is_looplab,
-    not_python,
-)
+from looplab.take_home.assembly import CannotAssemble, is_local, is_looplab, not_python
 
 _MODEL_PACKAGES = ("openai", "pydantic_ai")
-_MODEL_ROUTES = ("/chat/completions", "/responses", "/messages")
+_MODEL_ROUTES = tuple(ROUTES.values())
 
 
 class Cells:
@@ -33,10 +28,10 @@ class Cells:
         return any(name in statement.changes for statement in self.statements)
 
     def asks_a_model(self, name: str) -> bool:
-        """It may do, if it uses a module of the learner's."""
+        """Whether the function may call a model. Using a module of the learner's counts."""
         needed = needed_for([name], [one for one in self.statements if not one.called])
         return any(text.endswith(_MODEL_ROUTES) for text in strings_in(needed)) or any(
-            package in _MODEL_PACKAGES or is_local(package) for package in map(imported_by, needed)
+            package in _MODEL_PACKAGES or is_local(package) for package in imports_in(needed)
         )
 
     def needed_for(self, names: Collection[str]) -> list[Statement]:
@@ -61,13 +56,29 @@ class Cells:
         return chosen
 
 
+def nodes_in(statements: Iterable[Statement]) -> Iterator[ast.AST]:
+    return (node for statement in statements for node in ast.walk(statement.node))
+
+
 def strings_in(statements: Iterable[Statement]) -> set[str]:
-    nodes = (node for statement in statements for node in ast.walk(statement.node))
-    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    constants = (node for node in nodes_in(statements) if isinstance(node, ast.Constant))
+    return {node.value for node in constants if isinstance(node.value, str)}
+
+
+def imports_in(statements: Iterable[Statement]) -> set[str]:
+    """The top-level packages that they import, also inside a function or a `try`."""
+    modules: list[str] = []
+    for node in nodes_in(statements):
+        match node:
+            case ast.Import(names):
+                modules += [alias.name for alias in names]
+            case ast.ImportFrom(module=str(module), level=0):
+                modules.append(module)
+    return {module.partition(".")[0] for module in modules}
 
 
 def _statements(source: str) -> Iterator[Statement]:
-    """Without the imports from Looplab, as the stand-in has those names."""
+    """Without the imports from Looplab, as the shim has those names."""
     for statement in cell_statements(source):
         match statement.node:
             case ast.ImportFrom(module=str(module), names=[one]) if is_looplab(module):

@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 
 from looplab import hosts
 from looplab.statements import Statement, cell_statements
-from looplab.take_home.assembly import CannotAssemble, imported_by, is_local
-from looplab.take_home.selection import strings_in
+from looplab.take_home.assembly import CannotAssemble, is_local
+from looplab.take_home.cells import imports_in, nodes_in, strings_in
 
 _EXTRAS = {"pydantic-ai-slim": "[openai]"}
 
 
 @dataclass(frozen=True)
-class Belongings:
+class Dependencies:
     # By their names in the project.
     files: dict[str, Path]
     left_behind: dict[str, Path]
@@ -30,41 +30,34 @@ class Belongings:
         return sorted({_requirement(name) for name in outside if not is_local(name)})
 
 
-def belongings_of(statements: list[Statement]) -> Belongings:
+def dependencies_of(statements: list[Statement]) -> Dependencies:
     """A file comes along if the code names it, its folder, or a pattern that it matches."""
     present = {
         path.as_posix(): path
         for path in sorted(Path().rglob("*"))
         if path.is_file() and path.suffix not in (".ipynb", ".pyc")
     }
-    code, imports = list(statements), {imported_by(one) for one in statements} - {"looplab"}
+    # The agent's own imports from Looplab do not go into agent.py.
+    code = [one for one in statements if not one.is_import or imports_in([one]) != {"looplab"}]
+    imports = imports_in(code)
     files: dict[str, Path] = {}
     while modules := [n for n in present.keys() - files if _module_of(n) in imports]:
         for name in modules:
             files[name] = present[name]
             with suppress(SyntaxError):  # Then it fails at home as it does here.
-                inside = cell_statements(present[name].read_text("utf-8-sig", errors="replace"))
-                code += inside
-                imports |= set(map(imported_by, inside))
-    imports |= {name for one in code for name in _imported_inside(one)}
+                code += cell_statements(present[name].read_text("utf-8-sig", errors="replace"))
+        imports = imports_in(code)
     mentions = {text.removeprefix(f"{Path.cwd()}/") for text in strings_in(code)}
     files |= {name: present[name] for name in _named(list(present), mentions)}
     left_behind = {name: path for name, path in present.items() if name not in files}
     for name in _databases(code):
         if (path := hosts.current().load_database(name)).exists():
             files[f"{name}.sqlite3"] = path
-    return Belongings(dict(sorted(files.items())), left_behind, frozenset(imports - {""}))
+    return Dependencies(dict(sorted(files.items())), left_behind, frozenset(imports))
 
 
 def _module_of(name: str) -> str | None:
     return name.partition("/")[0].removesuffix(".py") if name.endswith(".py") else None
-
-
-def _imported_inside(statement: Statement) -> set[str]:
-    nodes = list(ast.walk(statement.node)) if not statement.is_import else []
-    names = [one.name for node in nodes if isinstance(node, ast.Import) for one in node.names]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names}
 
 
 def _named(names: list[str], mentions: set[str]) -> set[str]:
@@ -86,7 +79,7 @@ def _ends_like(name: str, mention: str) -> bool:
 
 def _databases(code: list[Statement]) -> set[str]:
     names = set()
-    for node in (node for statement in code for node in ast.walk(statement.node)):
+    for node in nodes_in(code):
         match node:
             case ast.Call(ast.Name("open_db"), [ast.Constant(str(name))]):
                 names.add(name)

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from looplab.take_home.stand_in import approve
+from looplab.take_home.embedded.looplab_shim import approve
 
 
 class Scratch:

@@ -67,7 +67,7 @@ class Marker:
         checking.use_checks([])
         self._checks = [_registered_by(source) for source in checks]
         # For the student's own calls of `check`, on exercises that are not marked.
-        registry._checks.update(self._checks[0] if self._checks else {})
+        registry.registered.update(self._checks[0] if self._checks else {})
 
     async def run_cell(self, source: str, seconds: float, secret: bool) -> dict[str, Any]:
         self._cells += 1
@@ -97,7 +97,7 @@ class Marker:
             if further["status"] != "passed":
                 if position:
                     # It passed in the student's browser, so the cells that need it ran there.
-                    checking._solved.add(name)
+                    checking.solved.add(name)
                     verdict = {
                         "status": "failed",
                         "message": f"Further check: {verdict['message']}",
@@ -108,22 +108,20 @@ class Marker:
 
 def _registered_by(source: str) -> dict[str, registry.Check]:
     exec(compile(source, "<checks>", "exec"), {"__name__": "checks"})
-    found = dict(registry._checks)
-    registry._checks.clear()
+    found = dict(registry.registered)
+    registry.registered.clear()
     return found
 
 
 async def _judged(name: str, judge: registry.Check) -> dict[str, Any]:
-    registry._checks[name] = judge
     try:
-        with hosts.using(HeadlessHost(answers=[])) as host:
-            await checking._check(name, _SHELL.user_ns)
+        with hosts.using(HeadlessHost(answers=[])):
+            status, message, _ = await checking.run_check(name, judge, _SHELL.user_ns)
     except Exception as error:
         return {"status": "failed", "message": crashes.explain_surprise(error)}
     except BaseException as error:
         return {"status": "failed", "message": f"The check {_describe(error, '')}."}
-    shown = [out[checking.MIME_TYPE] for out in host.outputs if checking.MIME_TYPE in out]
-    return {key: shown[-1][key] for key in ("status", "message")}
+    return {"status": status, "message": message}
 
 
 def _is_python(source: str) -> bool:

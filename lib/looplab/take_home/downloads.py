@@ -1,4 +1,4 @@
-"""What the page shows and downloads. Its cards/agent-file.ts describes each field."""
+"""The data behind the download buttons. The page's cards/agent-file.ts describes each field."""
 
 import base64
 from typing import Any
@@ -20,14 +20,14 @@ def agent_offer(call: str = "") -> dict[str, Any]:
         offer |= {"agents": calls, "agent": call if call in calls else calls[0]}
         agent = agent_for(offer["agent"], sources)
         project = Project(agent, sources)
-        source = source_of(agent, imports=project.belongings.imports)
+        source = source_of(agent, imports=project.dependencies.imports)
         refuse_keys(source)
     except CannotAssemble as problem:
         return offer | {"problem": str(problem)}
     return offer | {
         "source": source,
-        "files": _some(list(project.belongings.files)),
-        "leftBehind": _some(list(project.belongings.left_behind)),
+        "files": _shortened(list(project.dependencies.files)),
+        "leftBehind": _shortened(list(project.dependencies.left_behind)),
         "unused": agent.unused,
         "leftOut": agent.left_out,
         "callsTab": "//tab.invalid/" in source,
@@ -48,6 +48,6 @@ def project_zip(call: str, practice_model: str, with_all_files: bool = False) ->
     return {"name": f"{FOLDER}.zip", "base64": base64.b64encode(data).decode()}
 
 
-def _some(names: list[str]) -> list[str]:
+def _shortened(names: list[str]) -> list[str]:
     more = len(names) - _MOST_NAMED
     return [*names[:_MOST_NAMED], f"and {more} more"] if more > 1 else names

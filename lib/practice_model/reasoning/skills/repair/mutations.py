@@ -1,11 +1,11 @@
-"""The one-token slips that programmers make, and so the changes worth trying on a line."""
+"""The one-token changes to try on a line. Each undoes a mistake that programmers often make."""
 
 import keyword
 import re
 from collections.abc import Iterator
 
 from ...language.lexicon import table
-from ...language.text import is_slip
+from ...language.text import is_typo
 
 _OPERATOR = r"\b(?:not in|is not)\b|\bnot |->|\*\*|//=?|[-+*/%<>=!]=|[-+*/%<>=]"
 _TOKEN = re.compile(rf"""#.*|"[^"\n]*"|'[^'\n]*'|\d+\.\d+|{_OPERATOR}|\w+""")
@@ -14,7 +14,7 @@ _MAX_ALTERNATIVES = 12
 
 
 def changes(line: str, names: list[str], around: list[str]) -> Iterator[tuple[str, str, float]]:
-    """Each changed line, the change in words, and a rarity that is lower for commoner slips."""
+    """Each changed line, the change in words, and a rarity that is lower for commoner mistakes."""
     for found in _TOKEN.finditer(line):
         for new, rarity in _alternatives(found[0], names, around):
             shown = f"`{new}` in place of `{found[0]}`" if new else "doing without `not`"
@@ -31,11 +31,11 @@ def literals(source: str) -> list[str]:
 def syntax_changes(line: str) -> list[str]:
     """For a line that does not parse: a lost or extra mark, or a mistyped keyword."""
     code = line.rstrip()
-    mended = [code + mark for mark in ":)]}\"',"] + [code[:-1], code[:-1] + "):"]
-    mended.append(re.sub(r"(?<![=!<>])=(?!=)", "==", code, count=1))
+    fixed = [code + mark for mark in ":)]}\"',"] + [code[:-1], code[:-1] + "):"]
+    fixed.append(re.sub(r"(?<![=!<>])=(?!=)", "==", code, count=1))
     for word in re.findall(r"\w+", code):
-        mended += [code.replace(word, meant, 1) for meant in keyword.kwlist if is_slip(word, meant)]
-    return [text + line[len(code) :] for text in mended if text != code]
+        fixed += [code.replace(word, meant, 1) for meant in keyword.kwlist if is_typo(word, meant)]
+    return [text + line[len(code) :] for text in fixed if text != code]
 
 
 def _alternatives(token: str, names: list[str], around: list[str]) -> Iterator[tuple[str, float]]:
@@ -55,5 +55,5 @@ def _alternatives(token: str, names: list[str], around: list[str]) -> Iterator[t
     elif token[0] in "\"'":
         yield from ((other, 5) for other in around[-_MAX_ALTERNATIVES:] if other[0] in "\"'")
     elif token.isidentifier() and not keyword.iskeyword(token):
-        yield from ((name, 0.5) for name in names if is_slip(token, name))
+        yield from ((name, 0.5) for name in names if is_typo(token, name))
         yield from ((name, 4) for name in names[:_MAX_ALTERNATIVES] if token in names)

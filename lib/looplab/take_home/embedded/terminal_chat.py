@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from looplab.take_home.stand_in import LLM_BASE_URL, LLM_MODEL, _show
+from looplab.take_home.embedded.looplab_shim import LLM_BASE_URL, LLM_MODEL, _show
 
 
 def main(respond: Callable[[list[Any], str], Any], instructions: str) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from looplab.statements import Statement
-from looplab.take_home.selection import Cells
+from looplab.take_home.cells import Cells
 
 RESPOND = "await respond(messages, text)"
 
@@ -29,8 +29,8 @@ def agents_in(cells: Cells) -> list[str]:
         for name in one.binds
     }
     found: list[str] = []
-    # A lesson ends with a cell to play in, which is seldom the agent that it has built.
-    for statement in sorted(cells.statements, key=lambda one: not _is_play(one, cells)):
+    # A lesson ends with a cell to chat in, which is seldom the agent that it has built.
+    for statement in sorted(cells.statements, key=lambda one: not _in_chat_cell(one, cells)):
         found += _uses_in(statement, asking, texts)
     latest_first = list(dict.fromkeys(reversed(found)))
     whole = [call for call in latest_first if _NEW_MESSAGE not in call] or latest_first
@@ -43,7 +43,7 @@ def _called_in(call: str) -> str:
     return call.removeprefix("await ").partition("(")[0]
 
 
-def _is_play(statement: Statement, cells: Cells) -> bool:
+def _in_chat_cell(statement: Statement, cells: Cells) -> bool:
     return "suggestions=" in cells.source_of[statement]
 
 
@@ -60,7 +60,7 @@ def _uses_in(
             case ast.Call(ast.Name(name)) if name in asking:
                 call = _with_text(copy.deepcopy(node), asking[name], texts)
             case ast.Name(name) if name in asking and node not in called:
-                call = _with_nothing_else(asking[name])
+                call = _bare_call(asking[name])
             case _:
                 continue
         if call:
@@ -98,7 +98,7 @@ def _is_text(node: ast.AST | None, texts: Collection[str]) -> bool:
     return isinstance(node, ast.Name) and node.id in texts
 
 
-def _with_nothing_else(function: _Function) -> ast.Call | None:
+def _bare_call(function: _Function) -> ast.Call | None:
     """A call to a function that needs only a question, and perhaps `messages` or a seed."""
     parameters = function.args.args[: len(function.args.args) - len(function.args.defaults)]
     others = [each.arg for each in parameters if each.arg not in ("messages", "seed")]

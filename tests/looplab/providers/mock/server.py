@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import practice_model
-from practice_model.api.chat_stream import chat_chunks
-from tests.looplab.providers.acting.quirks import QUIRKS, Refused
+from practice_model.api.chat_stream import ChatStream
+from practice_model.tokens import split_tokens
 from tests.looplab.providers.cases import KEY, RESPONSES, body_of
+from tests.looplab.providers.mock.quirks import QUIRKS, Refused
 
 
 @dataclass
@@ -43,7 +44,7 @@ def answer_named(name):
     return Answer(RESPONSES[name]["status"], [body_of(RESPONSES[name])])
 
 
-class ActingProvider:
+class MockProvider:
     """Use in `with`. Answers put in `staged` go to the next POSTs; `cors=False` turns CORS off."""
 
     def __init__(self, preset="custom", quirks=None, key=KEY, cors=True):
@@ -112,7 +113,8 @@ class ActingProvider:
         self.quirks.dress(choice)
         if not streamed:
             return Answer(200, [self.quirks.padding + json.dumps(data).encode()])
-        chunks = chat_chunks(data, options.get("include_usage", False))[:-1]
+        stream = ChatStream(split_tokens, options.get("include_usage", False))
+        chunks = stream.chunks(data, finished=True)[:-1]
         return stream_answer(self.quirks.restream([json.loads(chunk[5:]) for chunk in chunks]))
 
 

@@ -27,7 +27,7 @@ _GENERIC = frozenset(terms("number id name"))
 _MOST_ORDERS_OBEYED = 5
 
 
-class Actor:
+class Executor:
     """`answers` collects what there is to say."""
 
     def __init__(self, conversation: Conversation, toolbox: Toolbox) -> None:

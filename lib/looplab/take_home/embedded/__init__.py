@@ -1,0 +1,1 @@
+"""Source that is copied into a learner's agent.py, and runs there without Looplab."""
