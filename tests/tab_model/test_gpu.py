@@ -1,17 +1,27 @@
-"""The WebGPU path, on Chromium's software adapter. That is slow, so the model is tiny."""
+"""The WebGPU path, on Chromium's software adapter. A real model takes minutes a token there."""
 
 import json
 import math
+import os
 import random
 import shutil
 import statistics
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import Notebook, Visitor, launch_chromium
 from tests.browser.model_dialog import ModelDialog
-from tests.browser.tab_model import SMOLLM2, TAB_URL, model_folder
+from tests.browser.tab_model import (
+    SMOLLM2,
+    TAB_URL,
+    choose_tab_model,
+    model_folder,
+    serve_with_models,
+)
+from tests.tab_model.patience import run_and_agree
 
+MODEL = os.environ["LOOPLAB_TAB_MODEL"]
 WIDTH = 64
 LAYER = {
     "input_layernorm": [WIDTH],
@@ -40,6 +50,24 @@ for text, token in [("Tea", 300), ("Tea for two", 500), ("Milk", 700)]:
     found += [e["logprob"] for e in (await reply.json())["choices"][0]["logprobs"]["content"]]
 print(json.dumps(found))
 """
+FRANCE = f"""
+import json, looplab
+body = dict(model="{MODEL}", max_tokens=3, logprobs=True)
+question = dict(role="user", content="Capital of France?")
+body["messages"] = [dict(role="system", content="Hi"), question]
+url = "{TAB_URL}/chat/completions"
+reply = await looplab.pyfetch(url, method="POST", body=json.dumps(body), timeout=3600)
+entries = (await reply.json())["choices"][0]["logprobs"]["content"]
+print(json.dumps([(entry["token"], entry["logprob"]) for entry in entries]))
+"""
+
+
+@pytest.fixture
+def visitor(playwright):
+    software = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
+    browser = launch_chromium(playwright, *software, "--disable-gpu-watchdog")
+    with browser, Visitor(browser) as visitor:
+        yield visitor
 
 
 def write_tiny_model(folder):
@@ -64,24 +92,44 @@ def write_tiny_model(folder):
     return folder
 
 
-def test_the_graphics_card_agrees_with_the_processor(playwright, site, tmp_path):
-    software = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
-    with launch_chromium(playwright, *software) as browser, Visitor(browser) as visitor:
-        notebook = Notebook(visitor.new_page(), site).open("01-one-call")
-        dialog = ModelDialog(notebook.page).open()
-        dialog.choose("In this tab")
-        dialog.dialog.get_by_label("Use the graphics card").check()
-        picker = dialog.dialog.locator("input[type=file]")
-        picker.set_input_files(write_tiny_model(tmp_path / "tiny"))
-        expect(dialog.dialog.get_by_role("radio", name="tiny")).to_be_checked()
-        dialog.save()
-        on_gpu = json.loads(notebook.run(LOGPROBS).printed)
-        runtimes = {url.rpartition("/")[2] for url in visitor.requests if "/runtime-" in url}
-        assert runtimes == {"runtime-gpu.js", "runtime-gpu.wasm"}
+def choose_gpu(notebook):
+    dialog = ModelDialog(notebook.page).open()
+    dialog.choose("In this tab")
+    dialog.dialog.get_by_label("Use the graphics card").check()
+    return dialog
 
-        dialog.open().dialog.get_by_label("Use the graphics card").uncheck()
-        dialog.save()
-        on_cpu = json.loads(notebook.run(LOGPROBS).printed)
+
+def on_both_devices(visitor, notebook, code):
+    """What the code prints on the graphics card, which is in use, and then on the processor."""
+    on_gpu = run_and_agree(notebook, notebook.add_cell(code))
+    # If the card had failed, the processor's runtime would have been fetched.
+    runtimes = {url.rpartition("/")[2] for url in visitor.requests if "/runtime-" in url}
+    assert runtimes == {"runtime-gpu.js", "runtime-gpu.wasm"}
+
+    dialog = ModelDialog(notebook.page).open()
+    dialog.dialog.get_by_label("Use the graphics card").uncheck()
+    dialog.press("Cancel")
+    on_cpu = run_and_agree(notebook, notebook.add_cell(code))
+    return json.loads(on_gpu.printed), json.loads(on_cpu.printed)
+
+
+def test_the_devices_agree_on_a_tiny_model(visitor, site, tmp_path):
+    notebook = Notebook(visitor.new_page(), site).open("01-one-call")
+    dialog = choose_gpu(notebook)
+    dialog.dialog.locator("input[type=file]").set_input_files(write_tiny_model(tmp_path / "tiny"))
+    expect(dialog.dialog.get_by_role("radio", name="tiny")).to_be_checked()
+    dialog.save()
+    on_gpu, on_cpu = on_both_devices(visitor, notebook, LOGPROBS)
     errors = [abs(a - b) for a, b in zip(on_gpu, on_cpu, strict=True)]
     # The two devices round differently. Unrelated numbers would differ by more than their spread.
     assert 0 < statistics.mean(errors) < statistics.stdev(on_cpu) / 2, (on_gpu, on_cpu)
+
+
+def test_the_devices_agree_on_a_real_model(visitor, site_folder):
+    with serve_with_models(site_folder, MODEL) as site:
+        notebook = Notebook(visitor.new_page(), site).open("01-one-call")
+        choose_gpu(notebook).press("Cancel")
+        choose_tab_model(notebook.page, MODEL)
+        on_gpu, on_cpu = on_both_devices(visitor, notebook, FRANCE)
+    print(on_gpu, on_cpu)
+    assert on_gpu == [[token, pytest.approx(logprob, abs=0.5)] for token, logprob in on_cpu]

@@ -3,7 +3,7 @@
 import { Engine } from './engine/engine';
 import type { Runtime } from './engine/runtime';
 import { openModels, storedFiles } from './library/pieces';
-import { type Device, type JobEvent, ModelError, type ToWorker } from './protocol';
+import { type Device, type Job, type JobEvent, ModelError, type ToWorker } from './protocol';
 
 const OUT_OF_MEMORY = /bad_alloc|out of memory|allocat|enlarge memory|array length/i;
 
@@ -32,19 +32,22 @@ async function pause(): Promise<void> {
   if (cancelled) throw new ModelError('stopped', 'The request was stopped.');
 }
 
-function explain(error: unknown): ModelError {
+/** A `load` comes from the model settings, and any other job from a cell. */
+function explain(error: unknown, { kind }: Job): ModelError {
   if (error instanceof ModelError) return error;
+  const where = kind === 'load' ? '' : ' in the model settings';
   if (OUT_OF_MEMORY.test(String(error))) {
+    const shorter = kind === 'chat' ? ' A shorter conversation also needs less.' : '';
     return new ModelError(
       'out_of_memory',
-      'The browser could not give the model the memory that it needs. Close other tabs and run ' +
-        "the cell again, send fewer messages, or press the model's name and choose a smaller one.",
+      'The browser could not give the model the memory that it needs. Close other tabs and try ' +
+        `again, or choose a smaller model${where}.${shorter}`,
     );
   }
   return new ModelError(
     'engine_failed',
-    `The model could not be run (${String(error)}). Run the cell again. If it fails again, ` +
-      "press the model's name, and choose another model or delete this one and get it anew.",
+    `The model could not be run (${String(error)}). Try once more. If it fails again, choose ` +
+      `another model${where}, or delete this one and get it anew.`,
   );
 }
 
@@ -58,7 +61,7 @@ onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     const task = { ...data, files: storedFiles(db, data.offer), emit, pause };
     emit({ type: 'done', result: await engine.run(task).finally(() => db.close()) });
   } catch (error) {
-    const { code, message } = explain(error);
+    const { code, message } = explain(error, data.job);
     emit({ type: 'error', code, message });
   }
 };

@@ -1,6 +1,6 @@
 /** The line at the foot of the page that shows what the model is doing. */
 
-import { h } from '../../ui/dom';
+import { button, h } from '../../ui/dom';
 import type { Progress } from '../protocol';
 import styles from './status.css';
 
@@ -15,7 +15,9 @@ export function describeProgress(progress: Progress, tokensPerSecond = 0): strin
     case 'embedding':
       return `Embedding: ${progress.done} of ${progress.total} texts`;
     case 'writing': {
-      const speed = tokensPerSecond ? `, ${tokensPerSecond.toFixed(1)} tokens a second` : '';
+      const speed = tokensPerSecond
+        ? `, ${Number(tokensPerSecond.toPrecision(2))} tokens a second`
+        : '';
       return `Writing: token ${progress.done}${speed}`;
     }
   }
@@ -39,7 +41,7 @@ export class StatusLine {
       'section',
       { 'aria-label': 'The model in this tab' },
       h('p', null, h('b', null, title), ' ', this.#words),
-      h('button', { class: 'button small', onclick: stop }, 'Stop'),
+      button('Stop', stop, 'button small'),
       this.#bar,
     );
     this.#host.attachShadow({ mode: 'open' }).append(h('style', null, styles), line);
