@@ -16,7 +16,7 @@ from tests.browser.tab_model import MINILM, choose_tab_model, serve_with_models
 from tests.tab_model.patience import run_and_agree
 from tests.tab_model.report import Report
 
-LESSONS = load_course(bundled_lessons_folder()).lessons
+LESSONS = load_course(bundled_lessons_folder()).published
 MODEL = os.environ["LOOPLAB_TAB_MODEL"]
 REPORTS = Path(__file__).parents[2] / "build/tab-model" / MODEL
 
