@@ -1,7 +1,7 @@
 """Times lesson 5's requests in the tab and in llama-server, or scores one-tool requests.
 
-usage: python -m benchmarks.tab_model {speed,calls} SITE [--model NAME] [--threads]
-`speed` needs tests/real_model/requirements.txt, and llama-server or micromamba.
+usage: python -m benchmarks.tab_model {speed,calls} SITE [options]
+Install tests/real_model/requirements.txt first. `speed` also needs llama-server or micromamba.
 """
 
 import argparse
@@ -43,6 +43,7 @@ def main() -> None:
     parser.add_argument("site", type=Path, help="a built site of the bundled course")
     parser.add_argument("--model", default=GRANITE)
     parser.add_argument("--threads", action="store_true", help="serve an isolated page")
+    parser.add_argument("--tool-choice", choices=["auto", "required"], default="auto")
     options = parser.parse_args()
     handler = Isolating if options.threads else PlainHandler
     with (
@@ -63,7 +64,7 @@ def main() -> None:
         print(f"Download from loopback and loading: {time.perf_counter() - started:.1f} s")
         if options.measure == "calls":
             for label, grammar in (("with", True), ("without", False)):
-                right = called_rightly(notebook, grammar)
+                right = called_rightly(notebook, grammar, options.tool_choice)
                 print(f"Called rightly {label} the grammar: {right} of {len(CASES)}", flush=True)
             return
         turns_of(notebook, 'await chat([dict(role="user", content="Warm up")], max_tokens=2)')

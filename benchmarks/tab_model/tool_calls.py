@@ -36,14 +36,15 @@ CASES = [
 ]
 
 
-def called_rightly(notebook: Notebook, grammar: bool) -> int:
+def called_rightly(notebook: Notebook, grammar: bool, tool_choice: str) -> int:
     """How many of the questions get exactly the right call, letter case aside."""
     right = 0
     for question, name, arguments in CASES:
         messages = (
             f'[dict(role="system", content=INSTRUCTIONS), dict(role="user", content={question!r})]'
         )
-        [turn] = turns_of(notebook, f"await chat({messages}, tools=TOOLS)", grammar)
+        options = f"tools=TOOLS, tool_choice={tool_choice!r}"
+        [turn] = turns_of(notebook, f"await chat({messages}, {options})", grammar)
         made = [call["function"] for call in turn.message.get("tool_calls", [])]
         written = [(call["name"], call["arguments"].lower().replace(" ", "")) for call in made]
         if written == [(name, json.dumps(arguments).replace(" ", ""))]:

@@ -44,7 +44,8 @@ class Site:
         return json.loads((self.folder / "course.json").read_bytes())
 
     def lesson(self, lesson_id):
-        return next(lesson for lesson in self.course["lessons"] if lesson["id"] == lesson_id)
+        published = self.course["lessons"] + self.course["projects"]
+        return next(lesson for lesson in published if lesson["id"] == lesson_id)
 
 
 class PlainHandler(SimpleHTTPRequestHandler):
