@@ -16,6 +16,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 venv=$root/.venv
 export PYTHONPATH=$root/lib
+# Modules are compiled on first import, and only once. Most that pip installs are never imported.
+unset PYTHONDONTWRITEBYTECODE
 
 fail() {
     echo "$*" >&2
@@ -46,7 +48,7 @@ require() {
     if python -c '' 2>/dev/null && cmp -s "$root/$1" "$stamp"; then return; fi
     python -m pip --version >/dev/null 2>&1 || make_venv
     echo "Installing the Python packages in $1..."
-    python -m pip install --quiet --disable-pip-version-check --requirement "$root/$1" ||
+    python -m pip install --quiet --no-compile --disable-pip-version-check --requirement "$root/$1" ||
         fail "Could not install the packages in $1. Check your connection and any proxy or mirror settings, then run the same command again."
     cp "$root/$1" "$stamp"
 }

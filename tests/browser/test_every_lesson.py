@@ -116,7 +116,7 @@ def test_lesson_runs_against_an_endpoint(tab, school, lesson):
     assert site.missing == []
 
 
-def test_the_loop_runs_on_the_model_in_the_tab(notebook, visitor):
+def test_the_loop_runs_on_the_practice_model(notebook, visitor):
     [lesson] = [lesson for lesson in LESSONS if lesson.id == "05-the-loop"]
     outputs = run_to_the_end(notebook, lesson)
 
