@@ -58,7 +58,7 @@ def test_seven_was_the_likeliest_of_five_hours(run):
 
 def test_temperature_sharpens_and_flattens(run):
     sevens = [int(share) for token, share, _ in bars(run.cell("rolls =").text) if token == "7"]
-    assert sevens[0] > 90 and sevens[0] > sevens[1] > sevens[2] < 40
+    assert sevens[0] >= 95 and sevens[0] > sevens[1] > sevens[2] < 40
 
 
 def test_a_tool_is_in_the_system_prompt_and_its_call_is_text(run):
